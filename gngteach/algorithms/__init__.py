@@ -1,0 +1,1 @@
+"""Stepwise algorithms: arrays in, states out. Nothing here draws."""

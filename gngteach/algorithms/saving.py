@@ -1,0 +1,135 @@
+"""Saved runs: a NumPy ``.npz`` archive with a JSON header, and no pickle.
+
+``header`` holds the format version, the class, the seed, the recorded actions and the position.
+``input.*`` are the inputs. ``first.*`` and ``last.*`` are two checkpoints: iteration 0, and the
+last one before the position. Loading replays from there.
+"""
+
+import json
+import zipfile
+import zlib
+from typing import Any
+
+import numpy as np
+
+from ..files import FilePath, atomic_write
+from .base import Algorithm
+from .memory import copy_of, fields_of, is_input
+from .parameters import changed
+from .timeline import Action, Checkpoint, Timeline
+from .trace import Trace
+
+FORMAT = "gngteach run"
+VERSION = 1
+
+Arrays = dict[str, np.ndarray]
+
+
+def save(algorithm: Algorithm[Any], path: FilePath) -> None:
+    """Write a run to ``path``."""
+    header, arrays = pack(algorithm)
+    if odd := [name for name, array in arrays.items() if array.dtype.hasobject]:
+        raise TypeError(f"Only arrays and numbers can be saved, and {odd[0]} is neither.")
+    with atomic_write(path) as file:
+        np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **arrays)
+
+
+def load(path: FilePath) -> Any:
+    """Open a saved run where it left off. A class of your own must be defined before loading."""
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            arrays = dict(archive)
+        header = json.loads(str(arrays.pop("header")))
+        known = header["format"] == FORMAT
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        known = False
+    if not known:
+        raise ValueError(f"{path} is not a run saved by gngteach, or it is damaged.")
+    if header["version"] > VERSION:
+        raise ValueError(f"{path} was saved by a newer gngteach. Upgrade gngteach to open it.")
+    try:
+        return unpack(_find_class(header["algorithm"]), header, arrays)
+    except KeyError as error:
+        raise ValueError(f"{path} is damaged: it lacks {error}.") from None
+
+
+def pack(algorithm: Algorithm[Any]) -> tuple[dict[str, Any], Arrays]:
+    """A run as a header that fits in JSON, and arrays."""
+    if "lines" in vars(algorithm):
+        raise ValueError("A run with a line of your own cannot be saved: files hold no code.")
+    timeline = algorithm._timeline
+    last = timeline.before(algorithm.iteration)
+    if not algorithm.position[1] and not timeline.actions_at(algorithm.position):
+        last = algorithm._checkpoint()
+    arrays = {f"input.{name}": value for name, value in algorithm.inputs.items()}
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "algorithm": type(algorithm).__name__,
+        "seed": algorithm.seed,
+        "position": algorithm.position,
+        "furthest": timeline.furthest,
+        "actions": list(timeline.actions),
+    }
+    for label, checkpoint in (("first", timeline.checkpoints[0]), ("last", last)):
+        values = fields_of(checkpoint.memory)
+        now = values.pop("now")
+        header[label] = {
+            "settings": checkpoint.settings._asdict(),
+            "line": checkpoint.line,
+            "now": dict(zip(now.dtype.names, now.item(), strict=True)),
+            "plain": [name for name, value in values.items() if not isinstance(value, np.ndarray)],
+        }
+        values |= {f"trace.{name}": value for name, value in checkpoint.trace._asdict().items()}
+        arrays |= {f"{label}.{name}": np.array(v) for name, v in values.items() if not is_input(v)}
+    return header, arrays
+
+
+def unpack(cls: type[Algorithm[Any]], header: dict[str, Any], arrays: Arrays) -> Algorithm[Any]:
+    """The inverse of :func:`pack`."""
+    algorithm = object.__new__(cls)
+    inputs = _under("input.", arrays)
+    Algorithm.__init__(algorithm, inputs, header["seed"], **header["first"]["settings"])
+    timeline = Timeline(_checkpoint(algorithm, header["first"], _under("first.", arrays)))
+    timeline.keep(_checkpoint(algorithm, header["last"], _under("last.", arrays)))
+    timeline.furthest = header["furthest"]
+    for position, name, arguments in header["actions"]:
+        if name == "set":
+            settings = changed(algorithm.settings, arguments, cls.__name__)
+            arguments = {key: getattr(settings, key) for key in arguments}
+        elif not hasattr(getattr(cls, name, None), "is_edit"):
+            raise ValueError(f"The saved run has an edit {name!r}, which {cls.__name__} lacks.")
+        timeline.actions.append(Action(tuple(position), name, arguments))
+    algorithm._timeline = timeline
+    algorithm._restore(timeline.checkpoints[-1])
+    algorithm._travel(tuple(header["position"]))
+    return algorithm
+
+
+def _checkpoint(algorithm: Algorithm[Any], header: dict[str, Any], arrays: Arrays) -> Checkpoint:
+    values = fields_of(copy_of(algorithm.memory))
+    for name, value in header["now"].items():
+        values["now"][name] = value
+    trace = Trace(**{name: np.array(arrays.pop(f"trace.{name}")) for name in Trace._fields})
+    for name, array in arrays.items():
+        values[name] = array.tolist() if name in header["plain"] else np.array(array)
+    settings = changed(algorithm.settings, header["settings"], type(algorithm).__name__)
+    memory = type(algorithm.memory)(**values)
+    return Checkpoint(int(memory.now.iteration), memory, settings, trace, header["line"])
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(prefix): v for name, v in arrays.items() if name.startswith(prefix)}
+
+
+def _find_class(name: str) -> type[Algorithm[Any]]:
+    import gngteach
+
+    built_in = getattr(gngteach, name, None) if name in gngteach.__all__ else None  # type: ignore[attr-defined]
+    classes: list[Any] = [Algorithm]
+    for cls in classes:
+        classes.extend(cls.__subclasses__())
+    matches = [cls for cls in classes if cls.__name__ == name]
+    if not matches:
+        raise ValueError(f"The saved run is of a class {name}. Define that class, then load again.")
+    return built_in if built_in in matches else matches[-1]
