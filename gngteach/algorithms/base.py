@@ -137,6 +137,16 @@ class Algorithm(Engine, Generic[StateT]):
         return self._timeline.furthest
 
     @property
+    def revision(self) -> object:
+        """A token that is replaced whenever a change, an edit or a restart alters the timeline."""
+        return self._timeline.revision
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """The changes of parameters and the hand edits on the timeline, in order."""
+        return tuple(self._timeline.actions)
+
+    @property
     @locked
     def curves(self) -> dict[str, np.ndarray]:
         """Each curve so far, and under ``"iteration"`` where its values lie.

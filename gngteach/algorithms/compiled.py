@@ -15,13 +15,25 @@ OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrap
 def kernel(function: Function) -> Function:
     """Compile a function when first called, and keep the machine code on disk.
 
+    A kernel works in the arrays that it is given: it can slice them, but not create, copy or
+    return one. That spares counting references to them, which took half of a GNG's time.
+
     numba notices edits only to the function's own file. After changing a kernel that other
     files call, delete the ``__pycache__`` folders.
     """
+    return _compile(function, forceinline=True, _nrt=False)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """Like :func:`kernel`, for a function that creates arrays. Other kernels cannot call it."""
+    return _compile(function, _nrt=True)
+
+
+def _compile(function: Function, **options: Any) -> Function:
     try:
-        return numba.njit(cache=True, forceinline=True, **OPTIONS)(function)
+        return numba.njit(cache=True, **options, **OPTIONS)(function)
     except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return numba.njit(forceinline=True, **OPTIONS)(function)
+        return numba.njit(**options, **OPTIONS)(function)
 
 
 def seed_key(seed: int) -> np.uint64:

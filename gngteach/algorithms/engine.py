@@ -24,6 +24,8 @@ class Engine:
     lines: tuple[Line, ...] = ()
     #: The compiled ``loop(memory, settings, trace)``. Without one, the lines run from Python.
     loop: Callable[[Any, Any, Trace], None] | None = None
+    #: Gives one float for each curve from the memory, at the end of an iteration.
+    measure: Callable[[Any], tuple[float, ...]] = staticmethod(lambda memory: ())
     #: The names of the values that ``measure`` returns.
     curve_names: ClassVar[tuple[str, ...]] = ()
 
@@ -34,11 +36,6 @@ class Engine:
     def start(self) -> Any:
         """Build the memory of iteration 0 from ``inputs``, ``settings`` and ``seed``."""
         raise NotImplementedError(f"{type(self).__name__} must define start().")
-
-    @staticmethod
-    def measure(memory: Any) -> tuple[float, ...]:
-        """One float for each curve, at the end of an iteration."""
-        return ()
 
     def make_room(self) -> Any:
         """Return the memory, enlarged if need be. Called after every change of parameters, after

@@ -21,7 +21,6 @@ from .parameters import Parameter, whole_number
 from .state import Line, vector
 from .trace import Trace, begin_iteration, end_iteration
 
-
 SETTLE_PERIOD = 1000
 NEGLIGIBLE = 1e-300  # Smaller errors count as 0: processors are very slow on subnormal numbers.
 
@@ -34,10 +33,10 @@ class Settings(NamedTuple):
         int, Parameter("Signals between insertions.", 1, symbol="λ", slider=(5, 500))
     ] = 100
     winner_rate: Annotated[
-        float, Parameter("Share of the way to x that the winner moves.", 0, 1, "εw", (0, 1))
+        float, Parameter("Share of the way to x that the winner moves.", 0, 1, "ε_w", (0, 1))
     ] = 0.2
     neighbor_rate: Annotated[
-        float, Parameter("Share of the way to x that its neighbors move.", 0, 1, "εn", (0, 0.1))
+        float, Parameter("Share of the way to x that its neighbors move.", 0, 1, "ε_n", (0, 0.1))
     ] = 0.006
     max_age: Annotated[int, Parameter("Older edges are removed.", 0, slider=(1, 200))] = 50
     insertion_decay: Annotated[
@@ -142,7 +141,10 @@ def utility_is_due(net: Network, p: Settings) -> bool:
 @kernel
 def remove_useless_unit(net: Network, p: Settings) -> None:
     now = net.now
-    useless = two_smallest(net.utilities, now.count)[0]
+    useless = 0
+    for unit in range(now.count):
+        if net.utilities[unit] < net.utilities[useless]:
+            useless = unit
     now.useless_id, now.utility = net.ids[useless], net.utilities[useless]
     now.largest_error = net.errors[worst_unit(net)]
     now.retired = now.count > 2 and now.largest_error > p.utility_factor * now.utility
@@ -261,7 +263,7 @@ def remove_lonely_units(net: Network) -> None:
         if net.degree[unit] == 0 and net.now.count > 2:
             remove_unit(net, unit)
     if net.degree[0] == 0:
-        edges.connect(net, np.int64(0), np.int64(1))
+        edges.connect(net, 0, 1)
 
 
 @kernel
@@ -310,15 +312,15 @@ class GrowingNeuralGas(OnlineLearner[GasState]):
     measure = staticmethod(measure)
     lines = (
         DRAW_SIGNAL,
-        Line("Find the nearest unit s and the second nearest t", find_winners, words.winners),
-        Line("Add to the error of s: Es ← Es + ‖x − ws‖²", add_error, words.error),
-        Line("Move s: ws ← ws + εw (x − ws)", move_winner, words.winner_move),
-        Line("Move its neighbors: wn ← wn + εn (x − wn)", move_neighbors, words.neighbor_moves),
+        Line("Find the two nearest units, s and t", find_winners, words.winners),
+        Line("Add to the error of s: E_s ← E_s + ‖x − w_s‖²", add_error, words.error),
+        Line("Move s: w_s ← w_s + ε_w (x − w_s)", move_winner, words.winner_move),
+        Line("Move its neighbors: w_n ← w_n + ε_n (x − w_n)", move_neighbors, words.neighbor_moves),
         Line("Age every edge of s by 1", age_edges, words.aging),
         Line("Join s and t by an edge of age 0", connect_winners, words.connection),
         Line("Remove edges past max_age, and lone units", remove_old_edges, words.removal),
         Line("GNG-U: remove a useless unit", remove_useless_unit, words.utility, utility_is_due),
-        Line("Every λ signals, insert a unit at the largest error", insert_unit, words.insertion),
+        Line("Every λ signals, insert where E is largest", insert_unit, words.insertion),
         Line(
             "Optional: stop if the units have settled",
             stop_if_settled,
@@ -335,7 +337,11 @@ class GrowingNeuralGas(OnlineLearner[GasState]):
         now = self.online_scalars(
             **dict.fromkeys([*counters.split(), "recent_signals", "age_limit"], 0),
             **dict.fromkeys(readings.split(), 0.0),
-            **{"count": 2, "next_id": 2, "runner_up": -1, "anchored": False, "retired": False},
+            count=2,
+            next_id=2,
+            runner_up=-1,
+            anchored=False,
+            retired=False,
         )
         net = Network(
             now,

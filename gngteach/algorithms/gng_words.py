@@ -127,7 +127,8 @@ def iteration(net: Any, p: Any) -> str:
     if now.events & SETTLE:
         return settling(net, p)
     if now.events & REMOVE:
-        return removal(net, p) if now.cut else utility(net, p)
+        text = removal(net, p) if now.cut and not _just_retired(now, p) else utility(net, p)
+        return f"{text} New unit {now.next_id - 1} is inserted." if now.events & INSERT else text
     if now.events & INSERT:
         return insertion(net, p)
     text = (
@@ -135,3 +136,7 @@ def iteration(net: Any, p: Any) -> str:
         f"{number(100 * p.winner_rate)}% of the way to it."
     )
     return f"{text} {removal(net, p)}" if now.cut else text
+
+
+def _just_retired(now: Any, p: Any) -> bool:
+    return now.retired and p.utility_factor > 0 and now.iteration % p.insert_every == 0

@@ -41,7 +41,7 @@ def _layout(fields: tuple[tuple[str, str], ...]) -> np.dtype:
 
 def fields_of(memory: Any) -> dict[str, Any]:
     """The contents of a named tuple or a namespace, by name."""
-    return dict(memory._asdict() if isinstance(memory, tuple) else vars(memory))
+    return dict(memory._asdict() if hasattr(memory, "_asdict") else vars(memory))
 
 
 def is_input(value: Any) -> bool:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .compiled import kernel
+from .compiled import allocating_kernel, kernel
 
+HIGHEST = 2**63 - 1
 BLOCK = 256  # Points are labeled this many at a time, which fits the processor's first cache.
 
 
@@ -25,24 +26,29 @@ def squared_distances(
 
 
 @kernel
-def two_smallest(values: np.ndarray, count: int) -> tuple[int, int]:
-    """Where the smallest and second smallest of the first ``count`` values are.
+def smallest(values: np.ndarray, count: int, skip: int) -> int:
+    """Where the smallest of the first ``count`` values is, not looking at index ``skip`` (or -1).
 
-    Ties go to the earlier one. With one value, both answers are 0.
+    The values must not be negative. Ties go to the earlier one.
     """
-    first = second = 0
-    best = next_best = np.inf
+    # Such floats sort as their bits do, and only loops over integers are vectorized.
+    bits = values.view(np.int64)
+    least, where = HIGHEST, count
     for index in range(count):
-        value = values[index]
-        if value < next_best:
-            if value < best:
-                first, second, best, next_best = index, first, value, best
-            else:
-                second, next_best = index, value
-    return first, second
+        least = min(least, bits[index] if index != skip else HIGHEST)
+    for index in range(count):
+        where = min(where, index if (bits[index] == least) & (index != skip) else count)
+    return where
 
 
 @kernel
+def two_smallest(values: np.ndarray, count: int) -> tuple[int, int]:
+    """Where the smallest and second smallest are. With one value, both answers are 0."""
+    first = smallest(values, count, -1)
+    return first, smallest(values, count, first) if count > 1 else first
+
+
+@allocating_kernel
 def _label(points: np.ndarray, prototypes: np.ndarray, labels: np.ndarray) -> None:
     features = points.shape[1]
     block = np.zeros((features, BLOCK))

@@ -125,7 +125,7 @@ def _under(prefix: str, arrays: Arrays) -> Arrays:
 def _find_class(name: str) -> type[Algorithm[Any]]:
     import gngteach
 
-    built_in = getattr(gngteach, name, None) if name in gngteach.__all__ else None  # type: ignore[attr-defined]
+    built_in: Any = getattr(gngteach, name, None) if name in gngteach.__all__ else None  # type: ignore[attr-defined]
     classes: list[Any] = [Algorithm]
     for cls in classes:
         classes.extend(cls.__subclasses__())

@@ -41,6 +41,7 @@ class Timeline:
         self.actions: list[Action] = []
         self.checkpoints = [start]
         self.furthest = 0
+        self.revision = object()
         self._frontier: Checkpoint | None = None
         self.spacing = max(0.01, size_of(start.memory) * SECONDS_PER_BYTE)
 
@@ -83,6 +84,7 @@ class Timeline:
         del self.actions[self._after(position) :]
         self.checkpoints = [kept for kept in self.checkpoints if kept.iteration <= position[0]]
         self.furthest = position[0]
+        self.revision = object()
 
     def add(self, action: Action) -> None:
         self.cut(action.position)
