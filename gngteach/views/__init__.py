@@ -1,0 +1,1 @@
+"""Figures of states and results. Nothing here uses pyplot or widgets."""

@@ -1,0 +1,144 @@
+"""The figure of one or several runs. Live frames, still figures and exports all come from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import matplotlib
+from PIL import Image
+
+from .arrange import contrasts, layout_of, side_by_side
+from .panel import ARRANGEMENTS, INSPECT, Panel, Point
+from .picture import DPI, Picture
+from .scene import Scene
+from .theme import theme_named
+
+WIDTH, HEIGHT = 580, 380
+Layers = Iterable[str] | Mapping[str, Any] | None
+
+
+class View:
+    """Draws the background once, and then only the live artists for each frame.
+
+    ``layers`` lists the layers to turn on besides the usual ones, or maps the names of layers
+    and choices to their values.
+    """
+
+    def __init__(
+        self, scenes: Sequence[Scene], layers: Layers = None, theme: str = "light"
+    ) -> None:
+        self.scenes, self.theme = scenes, theme
+        self.layout = layout_of(scenes[0]) if len(scenes) == 1 else side_by_side(scenes)
+        self.panels = self.layout.panels
+        self.layers = {name: on for panel in self.panels for name, on in panel.layers.items()}
+        self.choices = {name: x for panel in self.panels for name, x in panel.choices.items()}
+        self.tools = [INSPECT, *dict.fromkeys(x for panel in self.panels for x in panel.tools)]
+        self.options: dict[str, Any] = self.layers | {n: x[0] for n, x in self.choices.items()}
+        self.figure = Picture(WIDTH, HEIGHT)
+        self._scenery: Any = None  # What the cached background shows.
+        if not isinstance(layers, Mapping):
+            layers = dict.fromkeys([layers] if isinstance(layers, str) else layers or (), True)
+        self.configure(layers)
+
+    def configure(self, options: Mapping[str, Any], theme: str | None = None) -> None:
+        """Change layers, choices or the theme."""
+        for name, value in options.items():
+            if name not in self.options:
+                known = ", ".join(map(repr, self.options)) or "none"
+                raise ValueError(f"This view has no layer {name!r}. It has: {known}.")
+            if name in self.choices and value not in self.choices[name]:
+                raise ValueError(f"{name!r} must be one of {list(self.choices[name])}.")
+        self.options.update(options)
+        self.theme = theme or self.theme
+        self._build()
+
+    def update(self) -> None:
+        """Bring every artist to the algorithms' present states."""
+        for scene in self.scenes:
+            scene.refresh()
+        self._draw_states()
+
+    def render(self, scale: float = 1.0) -> Image.Image:
+        """The artists as they stand, ``scale`` times as large as on an ordinary screen."""
+        canvas: Any = self.figure.canvas
+        artists = [x for panel in self.panels for x in panel.artists if x.get_visible()]
+        scenery = scale, [_scenery(panel) for panel in self.panels]
+        if scenery != self._scenery:
+            self.figure.set_dpi(DPI * scale)
+            for artist in artists:
+                artist.set_visible(False)
+            try:
+                canvas.draw()
+            finally:
+                for artist in artists:
+                    artist.set_visible(True)
+            self._background, self._scenery = canvas.copy_from_bbox(self.figure.bbox), scenery
+        canvas.restore_region(self._background)
+        renderer = canvas.get_renderer()
+        for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
+            artist.draw(renderer)
+        size = int(renderer.width), int(renderer.height)
+        return Image.frombytes("RGB", size, canvas.buffer_rgba(), "raw", "RGBX")
+
+    def click(self, spot: Point, tool: str = INSPECT) -> str | None:
+        """Pass on a click at shares of the figure's width and height, from its top left."""
+        if panel := self._panel_at(spot):
+            return panel.click(self._in_data(panel, spot), tool)
+        for scene in self.scenes:
+            scene.selected = scene.probe = None
+        return None
+
+    def drag(self, start: Point, end: Point, done: bool, tool: str = INSPECT) -> None:
+        """Pass on a drag to the panel in which it started."""
+        if panel := self._panel_at(start):
+            panel.drag(self._in_data(panel, start), self._in_data(panel, end), done, tool)
+
+    def spot_of(self, panel: Panel, point: Point) -> Point:
+        """Where a panel's data point lies, as :meth:`click` counts."""
+        x, y = (panel.axes.transData - self.figure.transFigure).transform(point)
+        return float(x), float(1 - y)
+
+    def _in_data(self, panel: Panel, spot: Point) -> Point:
+        x, y = (self.figure.transFigure - panel.axes.transData).transform((spot[0], 1 - spot[1]))
+        return float(x), float(y)
+
+    def _panel_at(self, spot: Point) -> Panel | None:
+        hit = (x for x in self.panels if x.axes.get_position().contains(spot[0], 1 - spot[1]))
+        return next(hit, None)
+
+    def _build(self) -> None:
+        theme = theme_named(self.theme)
+        boxes = self.layout.boxes or ARRANGEMENTS.get(len(self.panels), [])
+        self.figure.clear()
+        self.figure.set_facecolor(theme.paper)
+        if len(self.scenes) > 1:
+            for scene, title in zip(self.scenes, contrasts(self.scenes), strict=True):
+                scene.name = title
+        with matplotlib.rc_context(theme.rc):
+            for panel, (x, y, width, height) in zip(self.panels, boxes, strict=True):
+                left, top, right, bottom = panel.margins
+                panel.size = width * WIDTH - left - right, height * HEIGHT - top - bottom
+                corner = x + left / WIDTH, 1 - y - height + bottom / HEIGHT
+                share = panel.size[0] / WIDTH, panel.size[1] / HEIGHT
+                panel.axes = self.figure.add_axes((*corner, *share))
+                panel.axes.tick_params(colors=theme.soft, labelsize=7.5, grid_color=theme.rule)
+                panel.axes.set_title("", loc="left", y=1)
+                panel.theme, panel.options, panel.artists = theme, self.options, []
+                panel.build()
+                panel.axes.set_autoscale_on(False)
+        self._scenery = None
+        self._draw_states()
+
+    def _draw_states(self) -> None:
+        titles = contrasts(self.scenes) if len(self.scenes) > 1 else []
+        for index, panel in enumerate(self.panels):
+            panel.update(panel.scene.state)
+            title = titles[index] if index < len(titles) else panel.title
+            if title != panel.axes.get_title("left"):
+                with matplotlib.rc_context(panel.theme.rc):
+                    panel.axes.set_title(title, loc="left", y=1, parse_math=False)
+
+
+def _scenery(panel: Panel) -> tuple[Any, ...]:
+    axes = panel.axes
+    texts = axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()
+    return axes.get_xlim(), axes.get_ylim(), texts
