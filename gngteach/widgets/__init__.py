@@ -1,0 +1,1 @@
+"""The player and the other notebook controls. Nothing here holds algorithm logic."""

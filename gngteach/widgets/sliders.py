@@ -1,0 +1,73 @@
+"""A control for each declared parameter."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import ipywidgets as ipw
+
+from ..algorithms.parameters import Parameter
+from .app import on_change, styled
+
+
+class Sliders(ipw.VBox):
+    """Calls ``changed(name, value)`` when the user moves a control, and never for :meth:`show`.
+
+    A number gets a slider if its declaration has a ``slider`` range. With ``eager=False``, and
+    for a parameter that is not live, a change is reported only on release.
+    """
+
+    def __init__(
+        self,
+        parameters: Iterable[Parameter],
+        values: Mapping[str, Any],
+        changed: Callable[[str, Any], Any],
+        *,
+        eager: bool = True,
+    ) -> None:
+        self.controls, self._changed, self._showing = {}, changed, False
+        for parameter in parameters:
+            if control := _control(parameter, values[parameter.name], eager and parameter.live):
+                restarts = " Changing it starts the run again." * (not parameter.live)
+                control.tooltip = parameter.help + restarts
+                symbol = parameter.symbol.replace("_", "")
+                control.description = parameter.name + f" ({symbol})" * bool(symbol)
+                self.controls[parameter.name] = control
+        super().__init__(list(self.controls.values()))
+        styled(self, "sliders")
+        self.show(values)
+        for name, control in self.controls.items():
+            on_change(control, partial(self._report, name))
+
+    def show(self, values: Mapping[str, Any]) -> None:
+        """Move the controls to these values. A slider's range widens to hold its value."""
+        self._showing = True
+        try:
+            for name, control in self.controls.items():
+                if (value := values[name]) != control.value:
+                    if hasattr(control, "max"):
+                        control.min, control.max = min(control.min, value), max(control.max, value)
+                    control.value = value
+        finally:
+            self._showing = False
+
+    def _report(self, name: str, value: Any) -> None:
+        if not self._showing:
+            self._changed(name, value)
+
+
+def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
+    if parameter.choices:
+        return ipw.Dropdown(options=parameter.choices)
+    if parameter.kind is bool:
+        return ipw.Checkbox(indent=False)
+    if parameter.slider is None or not isinstance(value, int | float):
+        return None
+    low, high = parameter.slider
+    if parameter.whole:
+        return ipw.IntSlider(min=low, max=high, continuous_update=eager)
+    step = 10 ** math.floor(math.log10((high - low) / 99))
+    return ipw.FloatSlider(
+        min=low, max=high, step=step, readout_format=".3g", continuous_update=eager
+    )
