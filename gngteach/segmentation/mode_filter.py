@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..algorithms.compiled import allocating_kernel
 from ..algorithms.parameters import whole_number
 
 

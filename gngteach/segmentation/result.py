@@ -1,14 +1,12 @@
 """What ``segment`` returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ..shown import Shown
 from .labels import renumbered
-from .method import Outcome, method_named
+from .method import Outcome
 from .photo import Photo
 from .stage import Stage
 
