@@ -4,6 +4,9 @@ from . import satellite as satellite
 from .algorithms.agglomerative import Agglomerative as Agglomerative
 from .algorithms.base import Algorithm as Algorithm
 from .algorithms.competitive import CompetitiveLearning as CompetitiveLearning
+from .algorithms.custom import CustomAlgorithm as CustomAlgorithm
+from .algorithms.custom import line as line
+from .algorithms.custom import slider as slider
 from .algorithms.divisive import Divisive as Divisive
 from .algorithms.gng import GrowingNeuralGas as GrowingNeuralGas
 from .algorithms.growing_grid import GrowingGrid as GrowingGrid
@@ -17,6 +20,11 @@ from .algorithms.region_merging import RegionMerging as RegionMerging
 from .algorithms.saving import load as load
 from .algorithms.som import SelfOrganizingMap as SelfOrganizingMap
 from .algorithms.split_merge import SplitMerge as SplitMerge
+from .exercises.checking import check as check
+from .exercises.quiz import Quiz as Quiz
+from .exercises.rule import check_rule as check_rule
+from .exercises.rule import rules as rules
+from .exercises.rule import with_rule as with_rule
 from .experiments.choose_k import choose_k as choose_k
 from .experiments.compare import compare as compare
 from .experiments.sweep import sweep as sweep
@@ -29,3 +37,5 @@ from .views.export import plot as plot
 from .views.picture import gallery as gallery
 from .widgets.match_lab import MatchLab as MatchLab
 from .widgets.player import Player as Player
+from .widgets.playground import Playground as Playground
+from .widgets.segmentation_lab import SegmentationLab as SegmentationLab

@@ -142,6 +142,11 @@ class Algorithm(Engine, Generic[StateT]):
         return self._timeline.revision
 
     @property
+    def first_settings(self) -> Any:
+        """The parameters that the run began with."""
+        return self._timeline.checkpoints[0].settings
+
+    @property
     def actions(self) -> tuple[Action, ...]:
         """The changes of parameters and the hand edits on the timeline, in order."""
         return tuple(self._timeline.actions)

@@ -2,9 +2,12 @@
 
 ``header`` holds the format version, the class, the seed, the recorded actions and the position.
 ``input.*`` are the inputs. ``first.*`` and ``last.*`` are two checkpoints: iteration 0, and the
-last one before the position. Loading replays from there.
+last one before the position. Loading replays from there. A custom algorithm's lists, sets and dicts
+are in the header, as Python literals.
 """
 
+import ast
+import copy
 import json
 import zipfile
 import zlib
@@ -28,8 +31,8 @@ Arrays = dict[str, np.ndarray]
 def save(algorithm: Algorithm[Any], path: FilePath) -> None:
     """Write a run to ``path``."""
     header, arrays = pack(algorithm)
-    if odd := [name for name, array in arrays.items() if array.dtype.hasobject]:
-        raise TypeError(f"Only arrays and numbers can be saved, and {odd[0]} is neither.")
+    odd = [name for name, array in arrays.items() if array.dtype.hasobject]
+    header["literals"] = {name: _literal(name, arrays.pop(name)) for name in odd}
     with atomic_write(path) as file:
         np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **arrays)
 
@@ -41,7 +44,9 @@ def load(path: FilePath) -> Any:
             arrays = dict(archive)
         header = json.loads(str(arrays.pop("header")))
         known = header["format"] == FORMAT
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        literals = header.get("literals", {}) if header["version"] <= VERSION else {}
+        arrays |= {name: _boxed(ast.literal_eval(text)) for name, text in literals.items()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, TypeError, ValueError):
         known = False
     if not known:
         raise ValueError(f"{path} is not a run saved by gngteach, or it is damaged.")
@@ -81,7 +86,7 @@ def pack(algorithm: Algorithm[Any]) -> tuple[dict[str, Any], Arrays]:
             "plain": [name for name, value in values.items() if not isinstance(value, np.ndarray)],
         }
         values |= {f"trace.{name}": value for name, value in checkpoint.trace._asdict().items()}
-        arrays |= {f"{label}.{name}": np.array(v) for name, v in values.items() if not is_input(v)}
+        arrays |= {f"{label}.{name}": _boxed(v) for name, v in values.items() if not is_input(v)}
     return header, arrays
 
 
@@ -112,10 +117,33 @@ def _checkpoint(algorithm: Algorithm[Any], header: dict[str, Any], arrays: Array
         values["now"][name] = value
     trace = Trace(**{name: np.array(arrays.pop(f"trace.{name}")) for name in Trace._fields})
     for name, array in arrays.items():
-        values[name] = array.tolist() if name in header["plain"] else np.array(array)
+        values[name] = copy.deepcopy(array.item()) if name in header["plain"] else np.array(array)
     settings = changed(algorithm.settings, header["settings"], type(algorithm).__name__)
     memory = type(algorithm.memory)(**values)
     return Checkpoint(int(memory.now.iteration), memory, settings, trace, header["line"])
+
+
+def _boxed(value: Any) -> np.ndarray:
+    """An array as a copy, and anything else as an array of no dimensions."""
+    if isinstance(value, np.ndarray | np.generic | int | float | str):
+        return np.array(value)
+    box = np.empty((), object)
+    box[()] = copy.deepcopy(value)
+    return box
+
+
+def _literal(name: str, box: np.ndarray) -> str:
+    """None, or lists, tuples, sets and dicts of numbers and text, as Python writes them."""
+    with np.printoptions(legacy="1.25"):
+        text = repr(box.item() if box.ndim == 0 else box)
+    try:
+        ast.literal_eval(text)
+    except (SyntaxError, ValueError):
+        raise TypeError(
+            f"{name.split('.')[-1]} cannot be saved. Keep it as one array of numbers, or as a "
+            "list, tuple, set or dict of finite numbers and text."
+        ) from None
+    return text
 
 
 def _under(prefix: str, arrays: Arrays) -> Arrays:

@@ -1,7 +1,7 @@
 """What an algorithm shows of itself: lines of pseudocode, and read-only states."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -57,13 +57,15 @@ class State:
         )
 
     def __repr__(self) -> str:
-        names = ", ".join(field.name for field in fields(self))
+        names = ", ".join(vars(self))
         return f"<State at iteration {self.iteration:,}: {self.explanation}\n Fields: {names}>"
 
 
 def _same(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray | float) and isinstance(second, np.ndarray | float):
         return np.array_equal(first, second, equal_nan=True)
+    if isinstance(first, list | tuple) and type(first) is type(second):
+        return len(first) == len(second) and all(map(_same, first, second))
     return type(first) is type(second) and bool(first == second)
 
 

@@ -86,7 +86,7 @@ class App(ipw.VBox):
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         data, metadata = self.still()
-        return {**data, **super()._repr_mimebundle_(**keywords)}, metadata
+        return {**data, **super()._repr_mimebundle_(**keywords), "text/plain": repr(self)}, metadata
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"

@@ -15,7 +15,7 @@ from ..views.scene import Scene, scenes_of
 from ..views.view import WIDTH, Layers, View
 from .app import App, on_change, replace_children, styled
 from .clock import SPEEDS, Clock, Speed, usual_speed
-from .screen import Screen
+from .screen import Screen, page_look
 from .side import TABS, Side
 from .transport import Transport
 
@@ -59,6 +59,7 @@ class Player(App):
 
         super().__init__()
         self._follows_page, self._scale, self._owed = theme is None, 1.0, 0.0
+        self.on_rest: Callable[[], Any] = lambda: None  #: Called after each frame while paused.
         self._by_line, self._remark, self._drawn = True, "", None
         self.clock = Clock(self.guarded(self._tick), self._congested, self.guarded(self.pause))
         self.screen = Screen(self._hear, "The state of the algorithm, explained in the text below")
@@ -162,6 +163,13 @@ class Player(App):
             self.transport.show()
             self.words.value = html.escape(self._remark) or self._explanation()
             self._drawn, self._remark = self._fingerprint(), ""
+            if not self.playing:
+                self.on_rest()
+
+    def say(self, text: str) -> None:
+        """Refresh, with a text in the place of the explanation."""
+        self._remark = text
+        self.refresh()
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
         with self.lock:
@@ -262,8 +270,8 @@ class Player(App):
 
     def _hear(self, message: dict[str, Any]) -> None:
         if message["kind"] == "display":
-            scale = min(max((round(message["width"]) + 0.01) / WIDTH, 0.7), 2.4)
-            theme = ("light", "dark")[message["dark"]] if self._follows_page else self.view.theme
+            scale, theme = page_look(message, WIDTH)
+            theme = theme if self._follows_page else self.view.theme
             if (scale, theme) != (self._scale, self.view.theme):
                 self.guarded(self._fit)(scale, theme)
         elif message["kind"] == "key":

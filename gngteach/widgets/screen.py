@@ -18,6 +18,12 @@ def asset(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text("utf-8")
 
 
+def page_look(message: dict[str, Any], width: float) -> tuple[float, str]:
+    """From a ``display`` message: the scale at which a picture is sharp, and the page's theme."""
+    scale = min(max((round(message["width"]) + 0.01) / width, 0.7), 2.4)
+    return scale, "dark" if message["dark"] else "light"
+
+
 class Screen(anywidget.AnyWidget):
     """``listener`` gets the page's messages, each a dict with a ``kind``:
 

@@ -57,6 +57,13 @@ class Sliders(ipw.VBox):
             self._changed(name, value)
 
 
+def seed_box(seed: int) -> ipw.BoundedIntText:
+    """A field for the seed."""
+    box = ipw.BoundedIntText(seed, max=2**31, description="Seed", layout={"width": "120px"})
+    box.tooltip = "The same seed always gives the same run"
+    return box
+
+
 def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
     if parameter.choices:
         return ipw.Dropdown(options=parameter.choices)

@@ -1,0 +1,1 @@
+"""Checking what a learner writes, and asking what an algorithm will do next."""

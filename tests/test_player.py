@@ -1,0 +1,165 @@
+"""The player without a browser. Buttons swallow errors here, so the tests check effects."""
+
+import asyncio
+import gc
+import time
+import weakref
+
+import ipywidgets
+import numpy as np
+import pytest
+from cases import blobs
+from PIL import Image
+
+import gngteach as gt
+from gngteach.widgets import clock, screen
+
+
+@pytest.fixture
+def gng():
+    return gt.GrowingNeuralGas(blobs()).run(450)
+
+
+def point(player, kind, start, end=None):
+    start, end = (player.view.spot_of(player.view.panels[0], x) for x in (start, end or start))
+    player._hear({"kind": kind, "start": start, "end": end, "done": True})
+    assert player.error is None
+
+
+def playing(player, *, watched=True, until=lambda: False):
+    async def play():
+        player.play()
+        player.play()
+        deadline = time.monotonic() + 60
+        while player.playing and not until() and time.monotonic() < deadline:
+            player.screen.seen = player.screen.serial if watched else player.screen.seen
+            await asyncio.sleep(0.005)
+
+    asyncio.run(play())
+
+
+def test_play_stops_at_the_budget_and_can_go_past_it(gng):
+    player = gt.Player(gng, speed=100_000)
+    playing(player)
+    assert (gng.iteration, player.transport.status.value) == (20_000, "finished")
+    playing(player, until=lambda: gng.iteration > 20_000)
+    assert gng.iteration > 20_000
+
+
+def test_frames_that_nobody_sees_do_not_pile_up(gng, monkeypatch):
+    monkeypatch.setattr(clock, "PATIENCE_SECONDS", 0.05)
+    player = gt.Player(gng)
+    first = player.screen.serial
+    playing(player, watched=False)
+    assert not player.playing
+    assert player.screen.serial - first == screen.MOST_UNSEEN + 1
+
+
+def test_an_error_stops_playback_and_shows_as_text(gng):
+    def move_winner(w, x, rate):
+        raise ValueError("<b>oops</b>")
+
+    player = gt.Player(gt.with_rule(gng, move_winner))
+    playing(player)
+    assert not player.playing
+    assert "&lt;b&gt;oops" in player.notice.value and "<b>oops" not in player.notice.value
+
+
+def test_sliders_change_the_run_and_follow_a_rewind(gng):
+    player = gt.Player(gng)
+    slider = player.side.sliders.controls["max_age"]
+    slider.value = 7
+    assert gng.max_age == 7
+    player.seek(100)
+    assert (slider.value, len(gng.actions)) == (50, 1)
+    player.seek(500)
+    player.reset()
+    assert (gng.iteration, gng.max_age, gng.actions) == (0, 7, ())
+
+
+def test_event_buttons_and_marks(gng):
+    player = gt.Player(gng)
+    player.next_event()
+    assert gng.iteration == 500 and "New unit 6" in player.words.value
+    player.previous_event()
+    assert gng.iteration == 400 and player.transport.marks.value.count("<i ") == 5
+    player.seek(19_000)
+    player.next_event()
+    assert gng.iteration == 19_000 and "no such event" in player.words.value
+
+
+def test_the_source_of_the_current_line_is_shown(gng):
+    player = gt.Player(gng)
+    for _ in range(4):
+        player.substep()
+    assert 'aria-current="step" title="Just run">Move s' in player.side.code.value
+    assert "move_winner" in player.side.source.value and "rate" in player.side.source.value
+
+
+def test_hand_edits_are_replayed(gng):
+    player = gt.Player(gng)
+    point(player, "drag", tuple(gng.state.prototypes[2]), (5, 5))
+    np.testing.assert_allclose(gng.state.prototypes[2], (5, 5))
+    player.side.tool.value = "Delete a unit"
+    point(player, "click", (5, 5))
+    player.side.tool.value = "Present a signal"
+    point(player, "click", (4, 6))
+    state = gng.state
+    np.testing.assert_allclose(state.signal, (4, 6))
+    assert 2 not in state.ids
+    assert gng.seek(0).seek(451).state == state
+
+
+def test_a_click_describes_a_unit(gng):
+    player = gt.Player(gng)
+    point(player, "click", tuple(gng.state.prototypes[3]))
+    assert all(words in player.words.value for words in ("Unit 3 is at", "error", "(age "))
+
+
+def test_different_algorithms_share_a_timeline(gng):
+    kmeans = gt.KMeans(blobs())
+    player = gt.Player(gng.seek(0), kmeans)
+    player.seek(300)
+    assert gng.iteration == 300 and kmeans.converged
+    player.seek(1)
+    assert (gng.iteration, kmeans.iteration) == (1, 1)
+
+
+def test_an_instructor_chooses_what_shows(gng):
+    player = gt.Player(
+        gng, controls=["step", "parameters"], parameters=["max_age"], layers=["Trails"]
+    )
+    visible = [name for name, x in player.transport.buttons.items() if x.layout.display != "none"]
+    assert (visible, player.side.titles) == (["Back", "Step"], ("Parameters",))
+    assert list(player.side.sliders.controls) == ["max_age"] and player.view.options["Trails"]
+    for argument in ("controls", "parameters", "layers"):
+        with pytest.raises(ValueError, match="'nonsense'"):
+            gt.Player(gng, **{argument: ["nonsense"]})
+
+
+def test_a_closed_player_leaves_nothing_behind(gng):
+    registry = ipywidgets.widgets.widget._instances
+    before = len(registry)
+    player = gt.Player(gng, controls=["play", "parameters", "compare"])
+    player.fork()
+    player.close()
+    player = weakref.ref(player)
+    gc.collect()
+    assert (player(), len(registry)) == (None, before)
+
+
+def test_readers_without_a_kernel_get_a_picture(gng):
+    data, _ = gt.Player(gng)._repr_mimebundle_()
+    assert data["text/plain"] == "<Player of GrowingNeuralGas>"
+    assert data["image/png"].startswith(b"\x89PNG")
+
+
+def test_exports_leave_the_run_alone(gng, tmp_path):
+    with Image.open(gt.animate(gng, tmp_path / "run.gif", iterations=200, frames=5)) as gif:
+        assert gif.n_frames == 5
+    for ending, start in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
+        gt.plot(gng).save(tmp_path / f"state.{ending}")
+        assert (tmp_path / f"state.{ending}").read_bytes().startswith(start)
+    assert gng.iteration == gng.furthest == 450
+    with pytest.raises(ValueError, match="neither"):
+        gt.animate(gng, tmp_path / "run.mp4")

@@ -1,0 +1,1 @@
+"""Plausible wrong answers. ``lessonNN.WRONG`` maps each exercise to (answer, words of advice)."""
