@@ -42,6 +42,11 @@ class Engine:
         hand edits, and between iterations when ``now.cramped`` is set."""
         return self.memory
 
+    def essentials(self) -> Any:
+        """The memory as checkpoints keep it. ``make_room`` must rebuild whatever is left out, so
+        the result then needs ``now.cramped`` set, in a ``now`` of its own."""
+        return self.memory
+
     def introduce(self) -> str:
         """The explanation at iteration 0."""
         return "Nothing has run yet."
@@ -81,7 +86,7 @@ class Engine:
         self._arrive()
 
     def _checkpoint(self) -> Checkpoint:
-        memory, trace = copy_of(self.memory), copy_of(self._trace)
+        memory, trace = copy_of(self.essentials()), copy_of(self._trace)
         return Checkpoint(self.iteration, memory, self.settings, trace, self._line)
 
     def _explain(self) -> str:

@@ -86,15 +86,7 @@ class OnlineLearner(Learner[OnlineStateT]):
     """
 
     def __init__(self, points: Any, seed: int = 0, **parameters: Any) -> None:
-        frames, period = 1, 1
-        if isinstance(points, Drift):
-            frames, period, points = (
-                len(points.frames),
-                points.period,
-                np.vstack(list(points.frames)),
-            )
-        inputs = {"points": as_points(points), "drift": np.array([frames, period])}
-        Algorithm.__init__(self, inputs, seed, **parameters)
+        Algorithm.__init__(self, online_inputs(points), seed, **parameters)
 
     @property
     def points(self) -> np.ndarray:
@@ -139,6 +131,14 @@ class OnlineLearner(Learner[OnlineStateT]):
         self.memory.signal[:] = self.as_point(point)
         self.memory.now.presented, self.memory.now.winner = True, -1
         return f"The next signal is yours: x = {vector(self.memory.signal)}."
+
+
+def online_inputs(points: Any) -> dict[str, np.ndarray]:
+    """The inputs of an online learner: all frames of the points, and their number and period."""
+    frames, period = 1, 1
+    if isinstance(points, Drift):
+        frames, period, points = len(points.frames), points.period, np.vstack(list(points.frames))
+    return {"points": as_points(points), "drift": np.array([frames, period])}
 
 
 @kernel

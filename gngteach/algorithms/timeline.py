@@ -1,5 +1,6 @@
 """What makes a run replayable: the changes made to it by hand, and a few checkpoints."""
 
+import math
 from bisect import bisect_left, bisect_right, insort
 from typing import Any, NamedTuple
 
@@ -43,7 +44,8 @@ class Timeline:
         self.furthest = 0
         self.revision = object()
         self._frontier: Checkpoint | None = None
-        self.spacing = max(0.01, size_of(start.memory) * SECONDS_PER_BYTE)
+        size = size_of(start.memory)
+        self.spacing = max(0.01, size * SECONDS_PER_BYTE) if size <= MOST_BYTES else math.inf
 
     def copy(self) -> "Timeline":
         twin = Timeline(self.checkpoints[0])
