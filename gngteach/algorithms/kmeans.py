@@ -249,7 +249,7 @@ class KMeans(Learner[KMeansState]):
     )
 
     def __init__(
-        self, points: Any, seed: int = 0, *, init: Any = Settings().init, **parameters: Any
+        self, points: Any, seed: int = 0, *, init: Any = "k-means++", **parameters: Any
     ) -> None:
         points = as_points(points)
         init, given = given_starts(init, points)
