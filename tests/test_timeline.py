@@ -117,3 +117,16 @@ print(network.substep().state.line, gt.__file__)
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | blocked, text=True
     )
     assert output.strip() == f"0 {package / '__init__.py'}"
+
+
+def test_cached_code_follows_an_edit_to_a_kernel_in_another_file(tmp_path):
+    (package := tmp_path / "mine").mkdir()
+    head = "from gngteach.algorithms.compiled import kernel\n"
+    caller = "from .inner import value\n@kernel\ndef outer(): return value()"
+    (package / "outer.py").write_text(head + caller)
+    code = "from mine.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+    outputs = []
+    for value in (1, 1, 22):
+        (package / "inner.py").write_text(head + f"@kernel\ndef value(): return {value}")
+        outputs.append(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split())
+    assert outputs == [[b"1", b"0"], [b"1", b"1"], [b"22", b"0"]]

@@ -1,10 +1,13 @@
 """The numba settings of every kernel, and random numbers that need no rewinding."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
+
+from .disk_cache import DiskCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,9 +20,6 @@ def kernel(function: Function) -> Function:
 
     A kernel works in the arrays that it is given: it can slice them, but not create, copy or
     return one. That spares counting references to them, which took half of a GNG's time.
-
-    numba notices edits only to the function's own file. After changing a kernel that other
-    files call, delete the ``__pycache__`` folders.
     """
     return _compile(function, forceinline=True, _nrt=False)
 
@@ -30,10 +30,10 @@ def allocating_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    try:
-        return numba.njit(cache=True, **options, **OPTIONS)(function)
-    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return numba.njit(**options, **OPTIONS)(function)
+    compiled = numba.njit(**options, **OPTIONS)(function)
+    with suppress(RuntimeError):  # Neither the package nor the user's cache folder is writable.
+        compiled._cache = DiskCache(function)
+    return compiled
 
 
 def seed_key(seed: int) -> np.uint64:
