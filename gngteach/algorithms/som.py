@@ -217,7 +217,7 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         return float(self.match(points).distances.mean())
 
     def topographic_error(self, points: Any = None) -> float:
-        """The share of points whose two nearest units do not touch on the grid, even at a corner."""
+        """The share of points whose two nearest units are not adjacent. Diagonals are."""
         winners, runners_up, _ = self.match(points)
         gaps = np.linalg.norm(self.positions[winners] - self.positions[runners_up], axis=1)
         return float((gaps > TOUCHING).mean())
