@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .algorithms.davies_bouldin import davies_bouldin as _davies_bouldin
-
 
 def mean_squared_error(original: Any, approximation: Any) -> float:
     """The mean squared difference over all values of two arrays of one shape, in their units.
@@ -37,13 +35,16 @@ def davies_bouldin(points: Any, labels: Any) -> float:
     Takes (samples, features) points with one label each, or an image with a label image.
     One cluster alone scores 0.
     """
+    from .algorithms.davies_bouldin import davies_bouldin as index
+
+    labels = getattr(labels, "labels", labels)
     if np.ndim(labels) != 2:
-        return _davies_bouldin(points, labels)
+        return index(points, labels)
     labels, image = _as_labels(labels, "labels"), np.ma.atleast_3d(points)
     if image.shape[:-1] != labels.shape:
         raise ValueError(f"labels must have shape {image.shape[:-1]}, not {labels.shape}.")
     used = (labels >= 0) & ~np.ma.getmaskarray(image).any(axis=2)
-    return _davies_bouldin(np.asarray(image)[used], labels[used])
+    return index(np.asarray(image)[used], labels[used])
 
 
 @dataclass(frozen=True)

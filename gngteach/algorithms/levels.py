@@ -11,7 +11,7 @@ import numpy as np
 Scale = tuple[float, float]  #: The value of level 0, and the step from one level to the next.
 
 # Ways to store 8-bit levels: first as they are, then spread over 10, 12, 14, 15 or 16 bits.
-PLAIN: list[Scale] = [(0, 1), (0, 1 / 255), (-128, 1), (-1, 2 / 255), (-0.5, 1 / 255)]
+PLAIN: list[Scale] = [(0, 1), (0, 1 / 255), (-1, 2 / 255), (-0.5, 1 / 255), (-128, 1)]
 WIDE: list[Scale] = [(0, step) for step in (4, 16, 64, 128, 256, 257)]
 WIDE += [(-32768, 256), (-32768, 257)]
 WIDE += [(0, (2**bits - 1) / 255) for bits in (12, 10, 14, 15, 32)]
@@ -31,7 +31,8 @@ def common_levels(image: np.ndarray) -> np.ndarray:
     valid = ~np.ma.getmaskarray(image).any(axis=2) if np.ma.is_masked(image) else None
     if valid is not None and not valid.any():
         raise ValueError("The image has no data: every pixel is marked as missing (no-data).")
-    levels = _scaled(np.asarray(image), valid)
+    with np.errstate(invalid="ignore", over="ignore"):  # Masked pixels may hold anything.
+        levels = _scaled(np.asarray(image), valid)
     if levels.dtype == np.uint8 and 0 < (highest := int(levels.max())) < DARK:
         levels = levels * np.uint8(255 // highest)
     return levels
@@ -55,8 +56,7 @@ def _scaled(pixels: np.ndarray, valid: np.ndarray | None) -> np.ndarray:
         dtype = np.dtype(np.uint16)
     levels = np.empty(pixels.shape, dtype)
     for rows in strips(pixels.shape):
-        with np.errstate(invalid="ignore", over="ignore"):
-            share = (_exact(pixels[rows], factor) - low) / span
+        share = (_exact(pixels[rows], factor) - low) / span
         if valid is not None:
             share[~valid[rows]] = 0
         levels[rows] = np.rint(share.clip(0, 1) * np.iinfo(dtype).max)
@@ -102,7 +102,7 @@ def _measured_scales(values: np.ndarray) -> list[Scale]:
     if len(gaps) < 16:
         return []
     steps = np.rint(gaps / gaps[gaps < 1.5 * gaps.min()].mean()).sum()
-    if steps > 255:
+    if not steps <= 255:
         return []
     step = (values[-1] - values[0]) / steps
     # Measuring from zero is more exact, if zero is on the scale at all.
@@ -126,7 +126,9 @@ def _whole_number_factor(pixels: np.ndarray, valid: np.ndarray | None) -> int | 
 
 
 def _exact(values: np.ndarray, factor: int | None) -> np.ndarray:
-    return np.rint(values * np.float64(factor)) if factor else values.astype(np.float64)
+    if factor:
+        return np.rint(values * np.float64(factor))
+    return values.astype(np.float64).clip(-1e300, 1e300)  # Differences must not overflow.
 
 
 def _range(pixels: np.ndarray, valid: np.ndarray | None, factor: int | None) -> Scale:

@@ -1,12 +1,12 @@
-"""Decoding JPEG, PNG, WebP, GIF, BMP and HEIC, without touching Pillow's global settings."""
+"""Decoding PNG, WebP, GIF, BMP and HEIC, without touching Pillow's global settings."""
 
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 
 from ..algorithms.levels import strips
-from .raster import Raster, Refusal, check_size, choose_frame, quiet
+from .raster import Raster, check_size, choose_frame, exif_orientation, quiet
 
 # Formats that Pillow decodes itself. It would hand some others, such as EPS, to a program.
 OTHER_FORMATS = ("AVIF", "JPEG2000", "PPM", "QOI", "ICO", "TGA")
@@ -32,10 +32,6 @@ def decode_photo(file: BinaryIO, header: bytes, frame: int | None) -> Raster:
 def _open(file: BinaryIO, header: bytes) -> Any:
     # Image.open refuses a 200-megapixel photo unless a process-wide limit is lifted. The
     # formats' own classes have no such limit, and check_size takes its place.
-    if header.startswith(b"\xff\xd8"):
-        from PIL.JpegImagePlugin import JpegImageFile
-
-        return JpegImageFile(file)
     if header.startswith(b"\x89PNG"):
         from PIL.PngImagePlugin import PngImageFile
 
@@ -53,10 +49,7 @@ def _open(file: BinaryIO, header: bytes) -> Any:
 
         return BmpImageFile(file)
     Image.init()
-    try:
-        return Image.open(file, formats=[name for name in OTHER_FORMATS if name in Image.OPEN])
-    except Image.DecompressionBombError:
-        raise Refusal("it is too large for its format. Save it as PNG, JPEG or TIFF.") from None
+    return Image.open(file, formats=[name for name in OTHER_FORMATS if name in Image.OPEN])
 
 
 def _redo_png(file: BinaryIO, image: Image.Image, depth: int, raster: Raster) -> None:
@@ -75,7 +68,7 @@ def from_pillow(image: Image.Image) -> Raster:
     """The current frame of a Pillow image, which is left as it is."""
     check_size(image.height, image.width)
     image.load()  # First, because some formats turn upright and drop their tag as they load.
-    orientation = _orientation(image)
+    orientation = exif_orientation(image)
     if image.mode not in PLAIN_MODES or "transparency" in image.info:
         image = _plain(image)
     corner = np.atleast_3d(np.asarray(image.crop((0, 0, 1, 1))))
@@ -86,13 +79,6 @@ def from_pillow(image: Image.Image) -> Raster:
     if image.mode.startswith("I;16") and "transparency" in image.info:
         pixels[pixels == image.info["transparency"]] = 65535
     return Raster(pixels, alpha=image.mode in ("LA", "RGBA"), orientation=orientation)
-
-
-def _orientation(image: Image.Image) -> int:
-    try:
-        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except Exception:  # Damaged metadata is common, and no reason to refuse sound pixels.
-        return 1
 
 
 def _plain(image: Image.Image) -> Image.Image:

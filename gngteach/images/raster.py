@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import ExifTags, Image
+
+from ..algorithms.levels import strips
 
 MAX_PIXELS = 250_000_000  # The largest phone cameras take 200 megapixels.
 MAX_VALUES = 4 * MAX_PIXELS  # Pixels times bands.
@@ -47,6 +50,23 @@ def choose_frame(frame: int | None, frames: int, main: int = 0) -> int:
     if frame is not None and frame >= frames:
         raise Refusal(f"frame must be from 0 to {frames - 1}, not {frame}.")
     return main if frame is None else frame
+
+
+def exif_orientation(image: Image.Image) -> int:
+    """The orientation in an image's metadata, or 1."""
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Damaged metadata is common, and no reason to refuse sound pixels.
+        return 1
+
+
+def light_from_inks(inks: np.ndarray) -> np.ndarray:
+    """RGB from unsigned CMYK, by the plain formula."""
+    full = np.iinfo(inks.dtype).max
+    light = np.empty((*inks.shape[:2], 3), inks.dtype)
+    for rows in strips(inks.shape):
+        light[rows] = np.rint(~inks[rows, :, :3] * (~inks[rows, :, 3:4] / np.float32(full)))
+    return light
 
 
 @contextmanager

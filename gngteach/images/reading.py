@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from ..algorithms.parameters import whole_number
+from .jpeg import decode_jpeg
 from .photos import decode_heif, decode_photo, from_pillow
 from .raster import Raster, Refusal, choose_frame
 from .transparency import looks_like_alpha, on_white
@@ -125,6 +126,8 @@ def _decode(file: BinaryIO, name: str, frame: int | None) -> Raster:
     if not header:
         raise OSError(f"Cannot read {name}: the file is empty.")
     try:
+        if header.startswith(b"\xff\xd8"):
+            return decode_jpeg(file, frame)
         if header.startswith(TIFF_STARTS):
             from .tiff import decode_tiff
 
@@ -138,6 +141,8 @@ def _decode(file: BinaryIO, name: str, frame: int | None) -> Raster:
         return decode_photo(file, header, frame)
     except (Refusal, MemoryError, ImportError):
         raise
+    except Image.DecompressionBombError:
+        raise Refusal("it is too large for its format. Save it as PNG, JPEG or TIFF.") from None
     except UnidentifiedImageError:
         raise OSError(
             f"Cannot read {name}: it is not an image in a known format "

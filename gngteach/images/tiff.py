@@ -6,7 +6,7 @@ import numpy as np
 import tifffile
 from tifffile import EXTRASAMPLE, PHOTOMETRIC
 
-from .raster import Raster, Refusal, check_size, choose_frame, quiet
+from .raster import Raster, Refusal, check_size, choose_frame, light_from_inks, quiet
 
 JPEG_COMPRESSIONS = (6, 7, 33007, 34892)  # Their decoder turns YCbCr into RGB.
 
@@ -86,9 +86,7 @@ def _colors(pixels: np.ndarray, page: Any) -> Raster:
             inverted &= 2 ** int(bits) - 1
         pixels = np.dstack([inverted, pixels[..., 1:]])
     elif model == PHOTOMETRIC.SEPARATED and pixels.shape[2] >= 4 and pixels.dtype.kind == "u":
-        full = np.iinfo(pixels.dtype).max
-        light = (full - pixels[..., :3]) * ((full - pixels[..., 3:4]) / np.float32(full))
-        pixels = np.dstack([np.rint(light).astype(pixels.dtype), pixels[..., 4:]])
+        pixels = np.dstack([light_from_inks(pixels), pixels[..., 4:]])
     elif model == PHOTOMETRIC.CIELAB and pixels.dtype == np.uint8 and pixels.shape[2] == 3:
         import cv2
 
