@@ -29,7 +29,7 @@ def run(path):
     nbformat.write(lesson, path)
 
 
-os.environ["TQDM_DISABLE"] = "1"
+os.environ |= {"TQDM_DISABLE": "1", "GNGTEACH_STILLS": "end"}
 for path in sorted(LESSONS.glob("*.ipynb")):
     if path.name.startswith(tuple(sys.argv[1:]) or ""):
         started = time.perf_counter()

@@ -315,7 +315,7 @@ class GrowingNeuralGas(OnlineLearner[GasState]):
         Line("Find the two nearest units, s and t", find_winners, words.winners),
         Line("Add to the error of s: E_s ← E_s + ‖x − w_s‖²", add_error, words.error),
         Line("Move s: w_s ← w_s + ε_w (x − w_s)", move_winner, words.winner_move),
-        Line("Move its neighbors: w_n ← w_n + ε_n (x − w_n)", move_neighbors, words.neighbor_moves),
+        Line("Move its neighbors: w_j ← w_j + ε_n (x − w_j)", move_neighbors, words.neighbor_moves),
         Line("Age every edge of s by 1", age_edges, words.aging),
         Line("Join s and t by an edge of age 0", connect_winners, words.connection),
         Line("Remove edges past max_age, and lone units", remove_old_edges, words.removal),

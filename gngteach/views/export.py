@@ -85,15 +85,21 @@ def _film(view: View, runs: Lockstep, stops: list[int], scale: float) -> Iterato
             return
 
 
+def captioned(picture: Image.Image, text: str, theme: str) -> Image.Image:
+    """A frame of a view with a line of text under it."""
+    colors, scale = theme_named(theme), picture.width / WIDTH
+    image = Image.new("RGB", (picture.width, round((HEIGHT + 24) * scale)), colors.paper)
+    image.paste(picture)
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 12 * scale)
+    ImageDraw.Draw(image).text((12 * scale, (HEIGHT + 4) * scale), text, colors.ink, font)
+    return image
+
+
 def _write_gif(file: BinaryIO, film: Iterator[Frame], view: View, fps: float) -> None:
-    theme, images = theme_named(view.theme), []
-    for picture, readout, _ in film:
-        scale = picture.width / WIDTH
-        image = Image.new("RGB", (picture.width, round((HEIGHT + 24) * scale)), theme.paper)
-        image.paste(picture)
-        font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 13 * scale)
-        ImageDraw.Draw(image).text((12 * scale, (HEIGHT + 2) * scale), readout, theme.ink, font)
-        images.append(image.quantize(dither=Image.Dither.NONE))
+    images = [
+        captioned(picture, readout, view.theme).quantize(dither=Image.Dither.NONE)
+        for picture, readout, _ in film
+    ]
     lasting = [1000 / fps] * (len(images) - 1) + [max(1500, 1000 / fps)]
     duration = lasting if len(images) > 1 else lasting[0]
     images[0].save(file, "gif", save_all=True, append_images=images[1:], duration=duration, loop=0)

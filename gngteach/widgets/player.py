@@ -1,7 +1,9 @@
 """The player: step, rewind, change and compare any algorithm in a notebook."""
 
 import html
+import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as ipw
@@ -9,6 +11,7 @@ from IPython import get_ipython
 
 from ..algorithms.base import Algorithm
 from ..algorithms.parameters import Parameter, whole_number
+from ..views.export import captioned
 from ..views.lockstep import Lockstep
 from ..views.picture import NOTEBOOK_SCALE, encode, image_bundle
 from ..views.scene import Scene, scenes_of
@@ -172,8 +175,19 @@ class Player(App):
         self.refresh()
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The present frame. Stored lessons set ``GNGTEACH_STILLS=end``, so that a reader who
+        cannot press Play sees where a fresh run would lead."""
         with self.lock:
-            return image_bundle(encode(self.view.render(NOTEBOOK_SCALE), "png"), WIDTH, repr(self))
+            view, runs = self.view, self.runs
+            if os.environ.get("GNGTEACH_STILLS") == "end" and runs.lead.position == (0, 0):
+                twins = [Scene(scene.algorithm.fork(), scene.pixels) for scene in view.scenes]
+                runs = Lockstep([twin.algorithm for twin in twins])
+                with suppress(Exception):  # A learner's faulty rule ends the run early.
+                    runs.seek(runs.finish or self.runs.span)
+                view = View(twins, view.options, view.theme)
+            text = f"Iteration {runs.iteration:,}. Run this cell to get the controls."
+            picture = captioned(view.render(NOTEBOOK_SCALE), text, view.theme)
+        return image_bundle(encode(picture, "png"), WIDTH, repr(self))
 
     def failed(self, error: Exception) -> None:
         self.clock.stop()
