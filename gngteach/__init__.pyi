@@ -30,6 +30,8 @@ from .experiments.compare import compare as compare
 from .experiments.sweep import sweep as sweep
 from .images import read_image as read_image
 from .recognition.database import ImageDatabase as ImageDatabase
+from .segmentation.graph import region_graph as region_graph
+from .segmentation.method import methods as methods
 from .segmentation.pipeline import segment as segment
 from .segmentation.result import Segmentation as Segmentation
 from .views.export import animate as animate

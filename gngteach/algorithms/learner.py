@@ -7,8 +7,8 @@ import numpy as np
 
 from .base import Algorithm, edit
 from .compiled import kernel, random_index
+from .labeling import nearest_prototype
 from .memory import Scalars, scalars
-from .nearest import nearest_prototype
 from .points import Drift, as_points, checked_table
 from .state import Line, State, vector
 

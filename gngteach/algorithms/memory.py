@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .aligned import aligned_copy
 from .compiled import seed_key
 
 Scalars = Any  # A NumPy record: its fields are read and written as attributes, in numba too.
@@ -58,7 +59,7 @@ def _copy(value: Any) -> Any:
     if isinstance(value, np.void):
         return np.frombuffer(bytearray(value.tobytes()), value.dtype)[0]
     if isinstance(value, np.ndarray):
-        return value if is_input(value) else value.copy()
+        return value if is_input(value) else aligned_copy(value)
     return copy.deepcopy(value)
 
 

@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.nearest import nearest_prototype
+from ..algorithms.labeling import nearest_prototype
+from ..segmentation.labels import borders
+from ..segmentation.painting import OUTLINE
 from .curves import CurvePanel
 from .inspection import select_winner
-from .marks import Raster, borders, pixel_at, place, ring
+from .marks import Raster, pixel_at, place, ring
 from .panel import Layout, Panel, Point
 from .scene import Scene
 
 UNITS, SEGMENTS, FALSE_COLORS = "units", "segments", "segments, false color"
 BOXES = [(0.5, 0, 0.5, 0.52), (0, 0, 0.5, 0.52), (0, 0.52, 0.6, 0.48), (0.6, 0.52, 0.4, 0.48)]
-YELLOW = (240, 228, 66)
 
 
 def with_image(scene: Scene, plain: Layout) -> Layout:
@@ -79,7 +80,7 @@ class PhotoPanel(PixelPanel):
         image = self.pixels.picture
         if self.options["Borders"]:
             image = image.copy()
-            image[borders(np.append(self.groups(state), -1)[self.winners(state)])] = YELLOW
+            image[borders(np.append(self.groups(state), -1)[self.winners(state)])] = OUTLINE
         self.show(image, state)
 
 

@@ -27,6 +27,8 @@ class View:
         self, scenes: Sequence[Scene], layers: Layers = None, theme: str = "light"
     ) -> None:
         self.scenes, self.theme = scenes, theme
+        for scene in scenes:
+            scene.refresh()
         self.layout = layout_of(scenes[0]) if len(scenes) == 1 else side_by_side(scenes)
         self.panels = self.layout.panels
         self.layers = {name: on for panel in self.panels for name, on in panel.layers.items()}

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as ipw
+import numpy as np
 
 from ..algorithms.parameters import Parameter
 from .app import on_change, styled
@@ -48,6 +49,8 @@ class Sliders(ipw.VBox):
                 if (value := values[name]) != control.value:
                     if hasattr(control, "max"):
                         control.min, control.max = min(control.min, value), max(control.max, value)
+                    elif isinstance(control, ipw.SelectionSlider):
+                        control.options = _stops([x for _, x in control.options[1:]] + [value])
                     control.value = value
         finally:
             self._showing = False
@@ -69,12 +72,21 @@ def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
         return ipw.Dropdown(options=parameter.choices)
     if parameter.kind is bool:
         return ipw.Checkbox(indent=False)
-    if parameter.slider is None or not isinstance(value, int | float):
+    if parameter.slider is None or not isinstance(value, int | float | None):
         return None
     low, high = parameter.slider
+    if parameter.default is None:
+        values = np.linspace(low, high, 101).round(0 if parameter.whole else 6)
+        stops = _stops(values.astype(int if parameter.whole else float).tolist())
+        return ipw.SelectionSlider(options=stops, continuous_update=eager)
     if parameter.whole:
         return ipw.IntSlider(min=low, max=high, continuous_update=eager)
     step = 10 ** math.floor(math.log10((high - low) / 99))
     return ipw.FloatSlider(
         min=low, max=high, step=step, readout_format=".3g", continuous_update=eager
     )
+
+
+def _stops(values: list[Any]) -> list[tuple[str, Any]]:
+    """The positions of a slider whose first means None: let the algorithm decide."""
+    return [("auto", None), *((f"{value:g}", value) for value in sorted({*values} - {None}))]
