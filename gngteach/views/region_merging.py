@@ -1,0 +1,167 @@
+"""The region graph over the photo, and why the pair just picked was the cheapest."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgb
+
+from ..algorithms.merge_rule import FAMILIES
+from ..algorithms.state import number
+from ..segmentation.labels import borders, region_sums
+from .curves import CurvePanel
+from .marks import Labels, Raster, dots, pixel_at, place, ring, strokes
+from .panel import Layout, Panel, Point
+from .scene import Scene
+
+PHOTO, MEANS = "photo", "mean colors"
+MOST_NAMED = 25
+REACH = 6  # Evidence is drawn up to this many log-odds.
+
+
+def layout(scene: Scene) -> Layout:
+    panels = [GraphPanel(scene), EvidencePanel(scene), CostPanel(scene, "cost")]
+    return Layout(panels, length=max(1, len(scene.state.owners) - 1))
+
+
+class GraphPanel(Panel):
+    """Clicking a region lights it up, and tells what merging it would cost."""
+
+    margins = (10, 24, 8, 28)
+    layers = {"Borders": True, "Graph": True, "Region ids": True}
+    choices = {"Paint": [PHOTO, MEANS]}
+
+    def build(self) -> None:
+        axes, theme, given = self.axes, self.theme, self.algorithm.inputs
+        # Small pictures are enlarged, so that their borders are drawn thin.
+        self.zoom = max(1, 360 // max(given["cells"].shape))
+        self.cells, self.picture = (
+            given[name].repeat(self.zoom, 0).repeat(self.zoom, 1) for name in ("cells", "picture")
+        )
+        count = len(given["regions"])
+        self.sums = region_sums(given["cells"], given["picture"], count)
+        self.raster = self.live(Raster(axes, self.picture, smooth=True))
+        axes.set_anchor("C")
+        self.cheap, self.costly = (
+            self.live(axes.plot([], [], color=color, linewidth=0.7, label=label)[0])
+            for color, label in [(theme.signal, "cheap: up to τ"), (theme.selected, "costly")]
+        )
+        self.nodes = self.live(dots(axes, "white", 3, markeredgewidth=0.5, markeredgecolor="k"))
+        self.a = self.live(ring(axes, theme.winner, 9, label="a"))
+        self.b = self.live(ring(axes, theme.runner_up, 9, "s", label="b"))
+        self.names = [self.live(Labels(axes, color, 7.5)) for color in ("black", "white")]
+        self.names[0].set(edgecolor="black", linewidth=2)
+        self.count = self.live(axes.text(1, 1.015, "", ha="right", va="bottom"))
+        self.count.set_transform(axes.transAxes)
+        self.title = "Regions"
+        axes.legend(
+            handles=[self.a, self.b, self.cheap, self.costly],
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            ncols=4,
+            markerscale=0.75,
+            handlelength=1.2,
+            handletextpad=0.4,
+            columnspacing=1,
+        )
+
+    def update(self, state: Any) -> None:
+        self.raster.pixels = self._painted(state)
+        spots = (state.centers[:, ::-1] + 0.5) * self.zoom - 0.5
+        graph, cheap = self.options["Graph"], state.costs <= self.algorithm.threshold
+        for line, chosen in ((self.cheap, cheap), (self.costly, ~cheap)):
+            place(line, strokes(spots[state.edges[chosen & graph]]))
+        for artist in (self.cheap, self.costly):
+            artist.set_linewidth(0.6 if len(spots) > 60 else 1.2)
+        place(self.nodes, spots if graph else [])
+        picked = [state.ids == name for name in self._pair(state)]
+        place(self.a, spots[picked[0]])
+        place(self.b, spots[picked[1]])
+        named = picked[0] | picked[1] | (len(spots) <= MOST_NAMED) & (state.areas > 0.005)
+        named &= self.options["Region ids"]
+        for names in self.names:
+            names.show(state.ids[named], spots[named])
+        self.count.set_text(f"{len(spots):,} left")
+
+    def _pair(self, state: Any) -> tuple[int, int]:
+        """The pair to mark. A run that has stopped shows its result plainly."""
+        return state.pair if state.pair and not self.algorithm.converged else (-1, -1)
+
+    def _painted(self, state: Any) -> np.ndarray:
+        owners = np.append(state.owners, -2)
+        if self.options["Paint"] == MEANS:
+            totals = np.zeros_like(self.sums)
+            np.add.at(totals, state.owners, self.sums)
+            means = totals[state.owners, :3] / totals[state.owners, 3:]
+            image = np.vstack([means, [255] * 3]).astype(np.uint8).take(self.cells, axis=0)
+        else:
+            image = self.picture.copy()
+        labels = owners.astype(np.int32).take(self.cells)
+        tints = zip(self._pair(state), (self.theme.winner, self.theme.runner_up), strict=True)
+        for name, color in tints:
+            inside = labels == name
+            image[inside] = image[inside] // 2 + (127 * np.array(to_rgb(color))).astype(np.uint8)
+        if self.scene.probe:
+            outside = labels != labels[self.scene.probe]
+            image = np.where(outside[..., None], image // 4 + 20, image)
+        if self.options["Borders"]:
+            image[borders(labels)] = (255, 255, 255)
+        return image
+
+    def click(self, point: Point, tool: str) -> str | None:
+        pixel, state = pixel_at(point, self.cells.shape), self.scene.state
+        if self.cells[pixel] < 0:
+            return "This pixel has no data."
+        self.scene.probe, name = pixel, state.owners[self.cells[pixel]]
+        row = np.searchsorted(state.ids, name)
+        text = f"Region {name} covers {number(100 * state.areas[row])}% of the image."
+        own = np.flatnonzero((state.edges == row).any(axis=1))
+        if not len(own):
+            return text
+        best = own[state.costs[own].argmin()]
+        return (
+            f"{text} Its cheapest merge, of {len(own)}, is with region "
+            f"{state.ids[state.edges[best].sum() - row]}, at {number(state.costs[best])}."
+        )
+
+
+class EvidencePanel(Panel):
+    title = "Why a and b"
+    margins = (52, 24, 12, 34)
+
+    def build(self) -> None:
+        axes, rows = self.axes, range(len(FAMILIES))
+        axes.set(xlim=(-REACH, REACH), ylim=(len(rows) - 0.4, -0.6), xlabel="change of log-odds")
+        axes.set_yticks(rows, FAMILIES)
+        axes.set_xticks([-REACH * 0.6, 0, REACH * 0.6], ["← merge", "0", "keep apart →"])
+        axes.axvline(0, color=self.theme.rule, linewidth=0.8)
+        self.bars = [
+            self.live(axes.plot([], [], color=color, linewidth=9, solid_capstyle="butt")[0])
+            for color in (self.theme.signal, self.theme.selected)
+        ]
+        self.values = self.live(Labels(axes, self.theme.ink, 7.5))
+
+    def update(self, state: Any) -> None:
+        values = np.empty(0) if state.evidence is None else state.evidence
+        ends = np.column_stack([values.clip(-REACH, REACH), np.arange(len(values))])
+        bars = np.stack([ends * (0, 1), ends], axis=1)
+        place(self.bars[0], strokes(bars[values < 0]))
+        place(self.bars[1], strokes(bars[values > 0]))
+        spots = ends * (0, 1) + np.column_stack([-2.9 * (values > 0), np.full(len(values), 0.4)])
+        self.values.show([f"{x:+.1f}".replace("-", "−") for x in values], spots)
+
+
+class CostPanel(CurvePanel):
+    def build(self) -> None:
+        super().build()
+        self.title = "Cost of each merge"
+        style = {"color": self.theme.soft, "linestyle": "--", "linewidth": 0.9}
+        self.limit = self.live(self.axes.axhline(0, label="τ", **style))
+        self.legend(self.limit)
+
+    def update(self, state: Any) -> None:
+        super().update(state)
+        self.limit.set_ydata([self.algorithm.threshold] * 2)
+        self.limit.set_visible(not self.algorithm.n_regions)
+
+    def _range(self, values: np.ndarray) -> tuple[float, float]:
+        return 0, 1
