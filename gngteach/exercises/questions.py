@@ -6,16 +6,20 @@ if that will not happen again. Its answer always comes from running a twin.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from ..algorithms.agglomerative import Agglomerative
 from ..algorithms.gng import GrowingNeuralGas
+from ..algorithms.kmeans import KMeans
 from ..algorithms.learner import OnlineLearner
 from ..algorithms.state import number
 from ..views.scene import unit_ids
 
 OPTIONS = 4
+MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -91,9 +95,54 @@ def where_inserted(gng: Any) -> Question | None:
     return ranked(text, names, -errors.sum(axis=1), remarks, actual, type(gng).substep)
 
 
+def which_center_moves_most(kmeans: Any) -> Question | None:
+    def move(algorithm: Any) -> None:
+        while algorithm.lines[algorithm.substep().state.line].name != "move_centers":
+            pass
+
+    if kmeans.position[1]:
+        kmeans.step()
+    if kmeans.converged:
+        return None
+    state = kmeans.substep().state
+    move(twin := kmeans.fork())
+    moves = np.linalg.norm(twin.state.prototypes - state.prototypes, axis=1)
+    names = [f"Center {name}" for name in state.ids]
+    remarks = [f"{x} moves only {number(d)}." for x, d in zip(names, moves, strict=True)]
+    text = "The points have been assigned. Which center is about to move the farthest?"
+    return ranked(text, names, -moves, remarks, int(moves.argmax()), move) if moves.any() else None
+
+
+def which_clusters_merge(tree: Any) -> Question | None:
+    if len(tree.points) > MOST_NAMED:
+        raise ValueError(f"Clusters have names to ask about for up to {MOST_NAMED} points.")
+    tree.seek(max(tree.iteration + bool(tree.position[1]), len(tree.points) - 12))
+    if tree.converged:
+        return None
+    state, after = tree.state, tree.fork().step().state
+    pairs = list(combinations(range(len(state.ids)), 2))
+    members = [tree.points[state.labels == row] for row in range(len(state.ids))]
+    gaps = np.array([_gap(members[a], members[b], tree.linkage) for a, b in pairs])
+    names = [f"{state.ids[a]} and {state.ids[b]}" for a, b in pairs]
+    remarks = [f"{x} are {number(gap)} apart." for x, gap in zip(names, gaps, strict=True)]
+    actual = pairs.index(tuple(np.unique(state.labels[after.halves >= 0])))
+    text = f"Which two clusters merge next, under {tree.linkage} linkage?"
+    return ranked(text, names, gaps, remarks, actual, lambda tree: tree.substep().substep())
+
+
+def _gap(a: np.ndarray, b: np.ndarray, linkage: str) -> float:
+    if linkage == "ward":
+        weight = 2 * len(a) * len(b) / (len(a) + len(b))
+        return float(np.sqrt(weight) * np.linalg.norm(a.mean(axis=0) - b.mean(axis=0)))
+    distances = np.linalg.norm(a[:, None] - b, axis=2)
+    return float(getattr(distances, {"single": "min", "complete": "max"}.get(linkage, "mean"))())
+
+
 MAKERS: dict[type, list[Maker]] = {
     OnlineLearner: [which_wins],
     GrowingNeuralGas: [where_inserted],
+    KMeans: [which_center_moves_most],
+    Agglomerative: [which_clusters_merge],
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ..algorithms.base import Algorithm
+from ..algorithms.memory import copy_of
 from .verdict import Mistake, Verdict, attempt, brief, close, expect, judged
 
 AlgorithmT = TypeVar("AlgorithmT", bound=Algorithm[Any])
@@ -20,9 +21,6 @@ class Call(NamedTuple):
     target: Any
     index: Any
 
-    def copied(self) -> "Call":
-        return self._replace(arguments=tuple(map(_plain, self.arguments)))
-
 
 @dataclass(frozen=True)
 class Rule:
@@ -32,12 +30,10 @@ class Rule:
     arguments: tuple[str, ...]
     returns: str
     line: str  #: The name of the line that it stands for.
-    #: The uses that the line is about to make of it, from (memory, settings).
-    calls: Callable[[Any, Any], Iterator[Call]]
+    #: The uses that the line made of it, from (memory before, memory after, settings).
+    calls: Callable[[Any, Any, Any], Iterator[Call]]
     #: Well-known mistakes: advice, and the faulty rule that it is for.
     slips: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
-    #: For results that are indices: what makes two of them equally good, from (result, *arguments).
-    merit: Callable[..., Any] | None = None
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(self.arguments)}) returns {self.returns}"
@@ -53,12 +49,12 @@ def rules(algorithm: Algorithm[Any]) -> list[Rule]:
 def with_rule(algorithm: AlgorithmT, function: Callable[..., Any], name: str = "") -> AlgorithmT:
     """A twin at iteration 0 that runs ``function`` as the rule with its name (or with ``name``)."""
     rule = _find(algorithm, function, name)
-    reference = next(line.run for line in algorithm.lines if line.name == rule.line)
+    reference = _reference(algorithm, rule)
 
     def run(memory: Any, settings: Any) -> None:
-        calls = [call.copied() for call in rule.calls(memory, settings)]
+        before = copy_of(memory)
         reference(memory, settings)  # For its bookkeeping. Its results are then overwritten.
-        for call in calls:
+        for call in list(rule.calls(before, memory, settings)):
             with np.errstate(all="ignore"):
                 result = attempt(function, *call.arguments)
             _require_fit(rule, call, result)
@@ -80,11 +76,13 @@ def compare_rule(
     algorithm: Algorithm[Any], function: Callable[..., Any], name: str, iterations: int
 ) -> str:
     """Raise a Mistake at the first departure from the real rule."""
-    rule, twin, count = _find(algorithm, function, name), algorithm.fork().seek(0), 0
+    rule, count = _find(algorithm, function, name), 0
+    twin = algorithm.with_line(rule.line, _reference(algorithm, rule))  # No hand edits.
     while twin.iteration < iterations and not twin.converged:
         due, number = twin.lines[twin.next_line].name == rule.line, twin.iteration + 1
-        calls = [call.copied() for call in rule.calls(twin.memory, twin.settings)] if due else []
+        before, settings = copy_of(twin.memory) if due else None, twin.settings
         twin.substep()
+        calls = list(rule.calls(before, twin.memory, settings)) if due else []
         for call in calls:
             _compare(rule, call, attempt(function, *call.arguments), number)
         count += len(calls)
@@ -94,10 +92,7 @@ def compare_rule(
 
 
 def _compare(rule: Rule, call: Call, actual: Any, iteration: int) -> None:
-    expected = _plain(call.target[call.index])
-    if rule.merit and _are_rows(actual, expected, call):
-        merits = (rule.merit(np.asarray(x), *call.arguments) for x in (actual, expected))
-        actual = expected if close(*merits) else actual
+    expected = call.target[call.index]
     if not close(actual, expected):
         given = (f"{n} = {brief(x)}" for n, x in zip(rule.arguments, call.arguments, strict=True))
         case = f"The first difference is in iteration {iteration:,}, with {', '.join(given)}"
@@ -105,22 +100,10 @@ def _compare(rule: Rule, call: Call, actual: Any, iteration: int) -> None:
         expect(actual, expected, case, slips)
 
 
-def _are_rows(result: Any, like: Any, call: Call) -> bool:
-    """Whether a result consists of rows of the rule's first argument, the prototypes."""
-    rows = np.asarray(result, object)
-    known = range(len(call.arguments[0]))
-    whole = all(isinstance(row, int | np.integer) and row in known for row in rows.flat)
-    return rows.shape == np.shape(like) and whole
-
-
 def _require_fit(rule: Rule, call: Call, result: Any) -> None:
     """Compiled lines trust the memory, so nothing of the wrong form may get into it."""
     like = call.target[call.index]
-    if rule.merit:
-        fits = _are_rows(result, like, call)
-    else:
-        fits = np.shape(result) == np.shape(like) and np.asarray(result).dtype.kind in "iuf"
-    if not fits:
+    if np.shape(result) != np.shape(like) or np.asarray(result).dtype.kind not in "iuf":
         raise Mistake(f"{rule.name} must return {rule.returns}, not {brief(result)}.")
     if not (np.abs(result) < 1e100).all():
         raise Mistake(f"{rule.name} returned {brief(result)}: the run has diverged.")
@@ -143,5 +126,5 @@ def _require_arguments(rule: Rule, function: Any) -> None:
         raise Mistake(f"Pass a function of this form: {rule}.") from None
 
 
-def _plain(value: Any) -> Any:
-    return np.array(value) if np.ndim(value) else np.asarray(value).item()
+def _reference(algorithm: Algorithm[Any], rule: Rule) -> Callable[[Any, Any], Any]:
+    return next(line.run for line in type(algorithm).lines if line.name == rule.line)

@@ -5,80 +5,136 @@ from typing import Any
 
 import numpy as np
 
+from ..algorithms.blocks import labels_of
+from ..algorithms.competitive import CompetitiveLearning
 from ..algorithms.gng import GrowingNeuralGas
+from ..algorithms.growing_grid import GrowingGrid
+from ..algorithms.kmeans import KMeans
+from ..algorithms.lattice import grid_positions
+from ..algorithms.neural_gas import NeuralGas
+from ..algorithms.som import SelfOrganizingMap
 from .rule import Call, Rule
 
-ALL = slice(None)
+Calls = Iterator[Call]
+FLIPPED = "the sign is flipped, as it is in Belani's thesis"
+
+
+def moved(old: Any, new: Any, unit: int, rate: float) -> Call:
+    return Call((old.weights[:, unit], old.signal, rate), new.weights.T, int(unit))
+
+
+def winner_move(old: Any, new: Any, p: Any) -> Calls:
+    yield moved(
+        old, new, old.now.winner, p.winner_rate if hasattr(p, "winner_rate") else new.now.rate
+    )
+
+
+def neighbor_moves(old: Any, new: Any, p: Any) -> Calls:
+    for unit in old.neighbors[old.now.winner, : old.degree[old.now.winner]]:
+        yield moved(old, new, unit, p.neighbor_rate)
+
+
+def error_sum(old: Any, new: Any, p: Any) -> Calls:
+    s = int(old.now.winner)
+    yield Call((old.errors[s], old.weights[:, s], old.signal), new.errors, s)
+
+
+def error_decay(old: Any, new: Any, p: Any) -> Calls:
+    live = slice(old.now.count)
+    yield Call((old.errors[live], p.error_decay), new.errors, live)
+
+
+def center_moves(old: Any, new: Any, p: Any) -> Calls:
+    labels = labels_of(old)
+    for center in np.unique(labels).tolist():
+        yield Call((old.points[labels == center],), new.weights.T, center)
+
+
+def grid_bell(old: Any, new: Any, p: Any) -> Calls:
+    places = grid_positions(p.shape, p.hexagonal)
+    distances = np.linalg.norm(places - places[old.now.winner], axis=1)
+    yield Call((distances, new.now.sigma), new.heights, slice(len(places)))
+
+
+def rank_weights(old: Any, new: Any, p: Any) -> Calls:
+    yield Call((old.ranks, new.now.sigma), new.heights, slice(None))
+
+
+def all_moves(old: Any, new: Any, p: Any) -> Calls:
+    if hasattr(old, "wins"):
+        live = slice(old.now.rows * old.now.columns)
+    else:
+        live = slice(np.prod(p.shape) if hasattr(p, "shape") else None)
+    yield Call(
+        (old.weights.T[live], old.signal, new.now.rate, new.heights[live]), new.weights.T, live
+    )
+
+
 MOVING = {
-    "That moves the unit away from the signal: the sign is flipped, as it is in Belani's thesis. "
-    "The direction from w to x is x − w.": lambda w, x, rate: w - rate * (x - w),
+    f"That moves the unit away from the signal: {FLIPPED}. The direction from w to x is x − w.": (
+        lambda w, x, rate: w - rate * (x - w)
+    ),
     "That is the step alone. Add it to w.": lambda w, x, rate: rate * (x - w),
     "That adds a share of x. Add a share of the way from w to x.": lambda w, x, rate: w + rate * x,
     "That starts at x and moves toward w.": lambda w, x, rate: x + rate * (w - x),
 }
+ADDING = {
+    f"That subtracts the squared distance: {FLIPPED}.": lambda e, w, x: e - ((x - w) ** 2).sum(),
+    "That adds the distance. Add its square.": lambda e, w, x: e + np.linalg.norm(x - w),
+    "That forgets the error so far.": lambda e, w, x: ((x - w) ** 2).sum(),
+}
+DECAYING = {"The factor is the share that stays.": lambda errors, factor: errors * (1 - factor)}
+AVERAGING = {
+    "That is one mean of all the numbers. Take one for each column, with axis=0.": np.mean,
+    "That is the sum. Divide it by the number of points.": lambda points: points.sum(axis=0),
+}
+BELL = {
+    "The distance must be squared.": lambda d, sigma: np.exp(-d / (2 * sigma**2)),
+    "The denominator is 2σ², with the 2.": lambda d, sigma: np.exp(-(d**2) / sigma**2),
+    "σ must be squared too.": lambda d, sigma: np.exp(-(d**2) / (2 * sigma)),
+}
+RANKING = {"The winner has rank 0 already.": lambda ranks, sigma: np.exp(-(ranks - 1) / sigma)}
+PULLING = {
+    "That moves the units away from the signal. The direction from w to x is x − w.": (
+        lambda w, x, rate, h: w - rate * h[:, None] * (x - w)
+    ),
+    "That moves all units alike. Multiply each row's step by its h, as h[:, None].": (
+        lambda w, x, rate, h: w + rate * (x - w)
+    ),
+}
 
-
-def distances(rows: Any, prototypes: np.ndarray, x: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(prototypes[rows] - x, axis=-1)
-
-
-def column(net: Any, unit: int, *arguments: Any) -> Call:
-    """A call that takes a unit's prototype and the signal, and gives its new prototype."""
-    return Call((net.weights[:, unit], net.signal, *arguments), net.weights, (ALL, int(unit)))
-
-
-def winner_move(net: Any, p: Any) -> Iterator[Call]:
-    yield column(net, net.now.winner, p.winner_rate)
-
-
-def neighbor_moves(net: Any, p: Any) -> Iterator[Call]:
-    for unit in net.neighbors[net.now.winner, : net.degree[net.now.winner]]:
-        yield column(net, unit, p.neighbor_rate)
-
-
-def error_sum(net: Any, p: Any) -> Iterator[Call]:
-    s = int(net.now.winner)
-    yield Call((net.errors[s], net.weights[:, s], net.signal), net.errors, s)
-
-
-def error_decay(net: Any, p: Any) -> Iterator[Call]:
-    live = slice(net.now.count)
-    yield Call((net.errors[live], p.error_decay), net.errors, live)
-
+MOVE = ("w", "x", "rate")
+MOVE_WINNER = Rule("move_winner", MOVE, "the new w", "move_winner", winner_move, MOVING)
+MOVE_UNITS = Rule(
+    "move_units", (*MOVE, "h"), "a new row for each unit", "move_units", all_moves, PULLING
+)
+HEIGHTS = "an h for each unit"
 
 RULES: dict[type, list[Rule]] = {
     GrowingNeuralGas: [
-        Rule("move_winner", ("w", "x", "rate"), "the new w", "move_winner", winner_move, MOVING),
-        Rule(
-            "move_neighbor",
-            ("w", "x", "rate"),
-            "the new w",
-            "move_neighbors",
-            neighbor_moves,
-            MOVING,
-        ),
-        Rule(
-            "add_error",
-            ("error", "w", "x"),
-            "the winner's new error",
-            "add_error",
-            error_sum,
-            {
-                "That subtracts the squared distance: the sign is flipped, as it is in Belani's "
-                "thesis. Errors add up.": lambda error, w, x: error - ((x - w) ** 2).sum(),
-                "That adds the distance. Add its square.": lambda error, w, x: (
-                    error + np.linalg.norm(x - w)
-                ),
-                "That forgets the error so far.": lambda error, w, x: ((x - w) ** 2).sum(),
-            },
-        ),
+        MOVE_WINNER,
+        Rule("move_neighbor", MOVE, "the new w", "move_neighbors", neighbor_moves, MOVING),
+        Rule("add_error", ("error", "w", "x"), "the new error", "add_error", error_sum, ADDING),
         Rule(
             "decay_errors",
             ("errors", "factor"),
             "the new errors",
             "decay_errors",
             error_decay,
-            {"The factor is the share that stays.": lambda errors, factor: errors * (1 - factor)},
+            DECAYING,
         ),
     ],
+    KMeans: [
+        Rule("move_center", ("points",), "their center", "move_centers", center_moves, AVERAGING)
+    ],
+    SelfOrganizingMap: [
+        Rule("neighborhood", ("distances", "sigma"), HEIGHTS, "weigh_neighbors", grid_bell, BELL),
+        MOVE_UNITS,
+    ],
+    CompetitiveLearning: [MOVE_WINNER],
+    NeuralGas: [
+        Rule("neighborhood", ("ranks", "sigma"), HEIGHTS, "weigh_ranks", rank_weights, RANKING),
+        MOVE_UNITS,
+    ],
+    GrowingGrid: [MOVE_UNITS],
 }

@@ -11,6 +11,8 @@ import numpy as np
 from ..algorithms.parameters import Parameter
 from .app import on_change, styled
 
+AUTO = "auto"  # How a slider shows None, which leaves the value to the algorithm.
+
 
 class Sliders(ipw.VBox):
     """Calls ``changed(name, value)`` when the user moves a control, and never for :meth:`show`.
@@ -46,18 +48,19 @@ class Sliders(ipw.VBox):
         self._showing = True
         try:
             for name, control in self.controls.items():
-                if (value := values[name]) != control.value:
+                value = AUTO if values[name] is None else values[name]
+                if value != control.value:
                     if hasattr(control, "max"):
                         control.min, control.max = min(control.min, value), max(control.max, value)
                     elif isinstance(control, ipw.SelectionSlider):
-                        control.options = _stops([x for _, x in control.options[1:]] + [value])
+                        control.options = _stops([*control.options, value])
                     control.value = value
         finally:
             self._showing = False
 
     def _report(self, name: str, value: Any) -> None:
         if not self._showing:
-            self._changed(name, value)
+            self._changed(name, None if value is AUTO else value)
 
 
 def seed_box(seed: int) -> ipw.BoundedIntText:
@@ -87,6 +90,5 @@ def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
     )
 
 
-def _stops(values: list[Any]) -> list[tuple[str, Any]]:
-    """The positions of a slider whose first means None: let the algorithm decide."""
-    return [("auto", None), *((f"{value:g}", value) for value in sorted({*values} - {None}))]
+def _stops(values: list[Any]) -> list[Any]:
+    return [AUTO, *sorted({*values} - {AUTO})]

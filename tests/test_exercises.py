@@ -1,0 +1,100 @@
+"""Writing one rule, the quiz, and algorithms in plain Python."""
+
+import numpy as np
+import pytest
+from cases import blobs
+from cases.custom import Leader
+
+import gngteach as gt
+
+# Each is written otherwise than the package writes it.
+RIGHT = {
+    "move_winner": lambda w, x, rate: (1 - rate) * w + rate * x,
+    "move_neighbor": lambda w, x, rate: list(x - (1 - rate) * (x - w)),
+    "add_error": lambda error, w, x: error + np.linalg.norm(x - w) ** 2,
+    "decay_errors": lambda errors, factor: np.multiply(errors, factor, out=errors),
+    "move_center": lambda points: sum(points) / len(points),
+    "move_units": lambda w, x, rate, h: w - ((w - x).T * h * rate).T,
+    "SelfOrganizingMap.neighborhood": lambda d, sigma: np.exp(-0.5 * (d / sigma) ** 2),
+    "NeuralGas.neighborhood": lambda ranks, sigma: np.exp(-1 / sigma) ** ranks,
+}
+NAMES = "GrowingNeuralGas KMeans SelfOrganizingMap CompetitiveLearning NeuralGas GrowingGrid"
+
+
+@pytest.mark.parametrize("name", NAMES.split())
+def test_right_rules_pass_and_run_and_known_slips_are_named(name):
+    algorithm = getattr(gt, name)(blobs())
+    assert gt.rules(algorithm)
+    for rule in gt.rules(algorithm):
+        right = RIGHT.get(rule.name) or RIGHT[f"{name}.{rule.name}"]
+        assert gt.check_rule(algorithm, right, rule.name, 120)
+        mine = gt.with_rule(algorithm, right, rule.name).run(120)
+        expected = algorithm.fork().run(120).state.prototypes
+        np.testing.assert_allclose(mine.state.prototypes, expected, atol=1e-4)
+        for advice, slip in rule.slips.items():
+            assert advice in gt.check_rule(algorithm, slip, rule.name).message
+
+
+def test_the_first_departure_is_reported_with_its_numbers():
+    uses = []
+
+    def move_winner(w, x, rate):
+        uses.append(x)
+        return w + rate * (x - w) + (len(uses) >= 17)
+
+    message = gt.check_rule(gt.GrowingNeuralGas(blobs()), move_winner).message
+    assert all(words in message for words in ("iteration 17,", "rate = 0.2", "expected", "got"))
+
+
+def test_a_rule_of_the_wrong_form_leaves_the_run_sound():
+    mine = gt.with_rule(gt.GrowingNeuralGas(blobs()), lambda w, x, rate: 1.0, "move_winner")
+    with pytest.raises(Exception, match="move_winner must return the new w"):
+        mine.run(5)
+    assert mine.iteration == 0 and (mine.state.prototypes != 1).all()
+    with pytest.raises(ValueError, match=r"Its rules are:\n  move_winner\(w, x, rate\)"):
+        gt.with_rule(mine, print)
+
+
+@pytest.mark.parametrize("name", [*NAMES.split(), "Agglomerative"])
+def test_a_quiz_tells_right_from_wrong(name):
+    algorithm = getattr(gt, name)(blobs(30))
+    quiz = gt.Quiz(algorithm)
+    for turn in range(12):
+        question = quiz.question
+        wrong = [option for option in question.options if option not in question.correct]
+        choice = wrong[0] if turn % 2 and wrong else question.correct[0]
+        next(x for x in quiz.answers.children if x.description == choice).click()
+        assert quiz.feedback.value.startswith("No." if choice in wrong else "Right.")
+        for unit in (word for word in question.correct[0].split() if word.isdigit()):
+            assert len(question.correct) > 1 or unit in quiz.algorithm.state.explanation
+        quiz.answers.children[-2].click()
+        assert quiz.error is None
+    assert (quiz.asked, algorithm.iteration) == (12, 0)
+    assert 6 <= quiz.right < 12
+
+
+def test_a_subclass_can_change_a_default_and_add_a_line():
+    class Brief(Leader):
+        radius = 0.5
+
+        @gt.line("Stop")
+        def end(self):
+            self.stop()
+
+    brief = Brief(blobs()).run()
+    assert (brief.radius, brief.iteration, len(brief.lines)) == (0.5, 1, 4)
+
+
+def test_a_custom_algorithm_is_told_what_it_did_wrong(tmp_path):
+    class Faulty(gt.CustomAlgorithm):
+        def setup(self):
+            self.shelf = [np.zeros(2)]
+
+        @gt.line("Count")
+        def count(self):
+            self.total += 1
+
+    with pytest.raises(AttributeError, match=r"self\.total has no value yet"):
+        Faulty(blobs()).step()
+    with pytest.raises(TypeError, match="shelf cannot be saved"):
+        Faulty(blobs()).save(tmp_path / "run.npz")
