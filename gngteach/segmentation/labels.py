@@ -5,8 +5,8 @@ import numpy as np
 from ..algorithms.compiled import allocating_kernel, kernel
 
 
-def renumbered(labels: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Labels from 0 without gaps, in their old order, and the old label of each."""
+def renumbered(labels: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, int]:
+    """A copy with labels from 0 without gaps, in their old order; and how many there are."""
     fresh = np.array(labels, np.int32, order="C")
     fresh[~valid] = -1
     used = np.zeros(fresh.max() + 2, bool)
@@ -15,7 +15,7 @@ def renumbered(labels: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, np.nd
         table = np.cumsum(used, dtype=np.int32) - 1
         table[-1] = -1
         _look_up(fresh.reshape(-1), table)
-    return fresh, np.flatnonzero(used[:-1])
+    return fresh, int(used[:-1].sum())
 
 
 def connected_pieces(labels: np.ndarray, diagonal: bool = False) -> np.ndarray:

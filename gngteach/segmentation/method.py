@@ -5,8 +5,8 @@ The method ``"my-method"`` is the file ``methods/my_method.py``. Nothing else ne
     '''One line that says what it does.'''
 
     class Settings(NamedTuple):
-        n_segments: SegmentCount = 5
-        window: Window = 7
+        n_segments: OptionalSegmentCount = None
+        window: Window = None
 
     def run(photo: Photo, p: Settings, seed: int) -> Outcome: ...
 
@@ -25,20 +25,29 @@ import numpy as np
 
 from ..algorithms.parameters import Parameter, changed, declared
 from . import methods as folder
+from .mode_filter import LARGEST_WINDOW
 from .photo import Photo
 from .stage import Stage
 
 DEFAULT_METHOD = "gng-merge"
 
-SEGMENT_COUNT = Parameter("How many segments to make.", 1, 10_000, "K", (2, 30))
-SegmentCount = Annotated[int, SEGMENT_COUNT]
-#: For a method that decides the number itself, unless it is told.
-OptionalSegmentCount = Annotated[int | None, SEGMENT_COUNT]
+OptionalSegmentCount = Annotated[
+    int | None,
+    Parameter(
+        "How many segments to make. Unless given, the method decides.", 1, 4096, "K", (2, 30)
+    ),
+]
 SpatialFactor = Annotated[
     float, Parameter("The weight of position beside color. 0 is color alone.", 0, 100, "", (0, 2))
 ]
 Window = Annotated[
-    int, Parameter("The side of the mode filter in pixels; 1 turns it off.", 1, 101, "", (1, 21))
+    int | None,
+    Parameter(
+        "The side of the mode filter; 1 turns it off. Unless given, 7 if there is noise to remove.",
+        1,
+        LARGEST_WINDOW,
+        slider=(1, 21),
+    ),
 ]
 
 
@@ -48,8 +57,6 @@ class Outcome:
 
     labels: np.ndarray  #: (height, width) of the photo: whole numbers, perhaps with gaps
     stages: Callable[[], Sequence[Stage]]  #: Gives the finished runs. Called only on demand.
-    #: (labels, bands) from 0 to 1: the prototype color of each label. By default, its mean color.
-    colors: np.ndarray | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  #: Other findings; must pickle.
 
 

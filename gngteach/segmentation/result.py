@@ -1,28 +1,89 @@
 """What ``segment`` returns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ..files import FilePath
+from ..images import write_image, write_labels
 from ..shown import Shown
 from .labels import renumbered
-from .method import Outcome
+from .method import Outcome, method_named
+from .painting import color_error, mean_colors, outlined, painted, pseudo_colors
 from .photo import Photo
 from .stage import Stage
 
+STYLES = ("colors", "pseudo", "boundaries")
+
 
 class Segmentation(Shown):
+    """An image divided into segments, and how that was done."""
+
     figure_module = "gngteach.views.segmentation"
+
+    labels: np.ndarray  #: (height, width) int32, from 0 without gaps; -1 where there is no data
+    n_segments: int
+    method: str
+    parameters: dict[str, Any]  #: All of the method's, defaults included.
+    seed: int
+    details: dict[str, Any]  #: What else the method found, such as how many edges it deleted.
+    photo: Photo
 
     def __init__(
         self, photo: Photo, outcome: Outcome, method: str, parameters: Mapping[str, Any], seed: int
     ) -> None:
         self.photo, self.method, self.parameters, self.seed = photo, method, dict(parameters), seed
-        self.labels, old = renumbered(outcome.labels, photo.valid)
-        self.n_segments = len(old)
+        self.labels, self.n_segments = renumbered(outcome.labels, photo.valid)
         self.details = dict(outcome.details)
-        self._stages = outcome.stages
+        self._stages: Callable[[], Sequence[Stage]] | None = outcome.stages
+
+    @cached_property
+    def colors(self) -> np.ndarray:
+        """(segments, bands) from 0 to 1: the prototype of each segment, which is its mean color."""
+        return mean_colors(self.photo, self.labels)
+
+    @cached_property
+    def mse(self) -> float:
+        """The mean squared difference between the image's values, from 0 to 1, and ``colors``."""
+        return color_error(self.photo, self.labels, self.colors)
 
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
+        """The finished runs of the pipeline, for ``Player(result)`` and ``plot(result)``."""
+        if self._stages is None:  # Unpickled. The same seed gives the same runs again.
+            method = method_named(self.method)
+            self._stages = method.run(
+                self.photo, method.settings(self.parameters), self.seed
+            ).stages
         return tuple(self._stages())
+
+    def picture(self, style: str = "colors") -> np.ndarray:
+        """(height, width, 3) uint8, white where there is no data.
+
+        ``"colors"`` paints each segment in its prototype color, and ``"pseudo"`` in one that sets
+        it apart. ``"boundaries"`` outlines the segments on the image.
+        """
+        if style not in STYLES:
+            raise ValueError(f"style must be one of {', '.join(map(repr, STYLES))}, not {style!r}.")
+        if style == "boundaries":
+            return outlined(self.photo.picture(), self.labels)
+        table = self.photo.to_color(self.colors) if style == "colors" else None
+        return painted(self.labels, pseudo_colors(self.n_segments) if table is None else table)
+
+    def save(self, path: FilePath, style: str = "colors") -> None:
+        """Write ``picture(style)`` as PNG, JPEG, WebP, BMP or TIFF, as the name's ending says."""
+        write_image(path, self.picture(style))
+
+    def save_labels(self, path: FilePath) -> None:
+        """Write ``labels`` exactly, as PNG, TIFF or ``.npy``. ``images.read_labels`` reads them."""
+        write_labels(path, self.labels)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k != "stages"} | {"_stages": None}
+
+    def __repr__(self) -> str:
+        height, width = self.labels.shape
+        segments = f"{self.n_segments:,} segment" + "s" * (self.n_segments != 1)
+        return f"<Segmentation by {self.method} of {width:,} x {height:,} pixels: {segments}>"
