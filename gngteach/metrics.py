@@ -40,7 +40,7 @@ def davies_bouldin(points: Any, labels: Any) -> float:
     labels = getattr(labels, "labels", labels)
     if np.ndim(labels) != 2:
         return index(points, labels)
-    labels, image = _as_labels(labels, "labels"), np.ma.atleast_3d(points)
+    labels, image = as_labels(labels, "labels"), np.ma.atleast_3d(points)
     if image.shape[:-1] != labels.shape:
         raise ValueError(f"labels must have shape {image.shape[:-1]}, not {labels.shape}.")
     used = (labels >= 0) & ~np.ma.getmaskarray(image).any(axis=2)
@@ -71,7 +71,7 @@ class Scores:
 
 def score(labels: Any, truths: Any) -> Scores:
     """PRI, variation of information with its two parts, and covering, in one pass."""
-    labels = _as_labels(labels, "labels")
+    labels = as_labels(labels, "labels")
     return pool(_score_one(_overlaps(labels, truth)) for truth in _as_truths(truths, labels))
 
 
@@ -104,7 +104,7 @@ def covering(labels: Any, truths: Any) -> float:
 
 def adjusted_rand_index(labels: Any, truths: Any) -> float:
     """The Rand index rescaled so that chance gives 0 and a perfect match 1, over all truths."""
-    labels = _as_labels(labels, "labels")
+    labels = as_labels(labels, "labels")
     indices = []
     for truth in _as_truths(truths, labels):
         both, ours, theirs, pairs = _pairs_together(_overlaps(labels, truth))
@@ -150,7 +150,7 @@ class Confusion:
 
 def confusion(labels: Any, truth: Any) -> Confusion:
     """Compare classes. Unlike in the scores above, label k must mean class k of the truth."""
-    overlaps = _overlaps(_as_labels(labels, "labels"), _as_labels(truth, "truth"))
+    overlaps = _overlaps(as_labels(labels, "labels"), as_labels(truth, "truth"))
     classes = np.union1d(overlaps.segment_labels, overlaps.region_labels)
     if len(classes) > 4096:
         raise ValueError(f"{len(classes):,} classes are too many for a matrix. Use score().")
@@ -218,7 +218,8 @@ def _score_one(overlaps: _Overlaps) -> Scores:
     )
 
 
-def _as_labels(labels: Any, name: str) -> np.ndarray:
+def as_labels(labels: Any, name: str) -> np.ndarray:
+    """``labels`` as an array of integers, with -1 for masked ones. Errors call it ``name``."""
     labels = getattr(labels, "labels", labels)  # The result of segment() will do.
     array = np.asarray(labels)
     if array.dtype.kind not in "biuf" or array.ndim == 0 or array.size == 0:
@@ -235,7 +236,7 @@ def _as_labels(labels: Any, name: str) -> np.ndarray:
 def _as_truths(truths: Any, labels: np.ndarray) -> list[np.ndarray]:
     several = isinstance(truths, list | tuple) and truths and np.ndim(truths[0]) >= labels.ndim
     if not several:
-        truths = _as_labels(truths, "truths")
+        truths = as_labels(truths, "truths")
         if truths.shape[1:] != labels.shape:
             return [truths]
-    return [_as_labels(truth, "truths") for truth in truths]
+    return [as_labels(truth, "truths") for truth in truths]
