@@ -13,7 +13,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
-from .base import Algorithm
+from .base import Algorithm, locked
 from .compiled import kernel
 from .hierarchy import (
     AVERAGE,
@@ -294,6 +294,18 @@ class Agglomerative(Hierarchy[MergeState]):
         if "distances" in self.inputs:
             raise ValueError("A tree made from distances has no prototypes. Use labels().")
         return super().predict(points)
+
+    @locked
+    def cluster_distances(self) -> np.ndarray:
+        """The linkage between the present clusters, (clusters, clusters); 0 on the diagonal."""
+        unmeasured = self.memory.now.merged > self.iteration
+        forest = (self.fork().step() if unmeasured else self).memory
+        places, out = np.flatnonzero(forest.sizes), np.empty(len(forest.sizes))
+        table = np.empty((len(places), len(places)))
+        for row, place in enumerate(places):
+            distances_from(forest, place, out)
+            table[row], table[row, row] = out[places], 0
+        return table
 
     def finished_tree(self) -> np.ndarray:
         return self.memory.merges.copy()
