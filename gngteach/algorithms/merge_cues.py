@@ -12,7 +12,7 @@ import numpy as np
 from .compiled import kernel
 
 # The columns of RegionGraph.regions. Two histograms follow them: of colors, and of textures.
-ROW, COLUMN, LIGHT, RED, YELLOW, BUSY, GRAIN, FRAME, AREA, OUTLINE, COLORS = range(11)
+LIGHT, RED, YELLOW, BUSY, GRAIN, FRAME, AREA, OUTLINE, COLORS = range(9)
 COLOR_BINS, TEXTURE_BINS = 32, 24
 TEXTURES = COLORS + COLOR_BINS
 # The columns of RegionGraph.borders.

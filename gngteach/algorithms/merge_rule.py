@@ -49,7 +49,7 @@ def as_rule(rule: Rule | Mapping[str, float] | None) -> Rule:
         return rule or fitted_rule()
     if not isinstance(rule, Mapping) or not rule:
         raise TypeError(
-            f"rule must give the power of each cue, such as {{'colors': 1, 'edge': 2}}; not {rule!r}."
+            f"rule must map cues to powers, such as {{'colors': 1, 'edge': 2}}; not {rule!r}."
         )
     for name in rule:
         if name not in CUES:

@@ -15,7 +15,7 @@ from . import region_merging_words as words
 from .base import Algorithm, locked
 from .compiled import kernel
 from .memory import Scalars, scalars
-from .merge_cues import AREA, COLUMN, CUES, LENGTH, OUTLINE, ROW, RegionGraph, measure_pair
+from .merge_cues import AREA, CUES, LENGTH, OUTLINE, RegionGraph, measure_pair
 from .merge_rule import Rule, as_rule, cost_of, evidence, score_of
 from .parameters import Parameter, whole_number
 from .state import Line, State
@@ -156,7 +156,6 @@ class MergingState(State):
     owners: np.ndarray  #: (cells,): the id of each cell's region
     ids: np.ndarray  #: (regions,): names that stay the same; a merged region keeps the larger's
     areas: np.ndarray  #: (regions,): shares of the image
-    centers: np.ndarray  #: (regions, 2): mean row and column
     edges: np.ndarray  #: (edges, 2): the regions that touch, as pairs of rows of ``ids``
     costs: np.ndarray  #: (edges,): from 0 to 1
     pair: tuple[int, int] | None  #: The ids of the pair last picked, the larger region first.
@@ -257,7 +256,6 @@ class RegionMerging(Algorithm[MergingState]):
             owners=g.owners,
             ids=ids,
             areas=g.regions[ids, AREA] / g.now.pixels,
-            centers=g.regions[ids][:, [ROW, COLUMN]] / g.regions[ids, AREA, None],
             edges=rows[g.pairs[alive]],
             costs=cost_of(g.scores[alive]),
             pair=(int(g.now.a), int(g.now.b)) if picked else None,

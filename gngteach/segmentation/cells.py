@@ -7,7 +7,7 @@ import numpy as np
 
 from ..algorithms.compiled import kernel
 from ..algorithms.gng import GrowingNeuralGas
-from ..algorithms.nearest import nearest_prototype
+from ..algorithms.labeling import nearest_prototype
 from .labels import connected_pieces
 from .survey import Survey, blurred
 
@@ -47,7 +47,9 @@ def learn_cells(seen: Survey, units: int, seed: int) -> Codebook:
     """A gas on color and position: each unit wins pixels that look alike and lie together."""
     height, width = seen.photo.shape
     points = np.empty((height, width, 5), np.float32)
-    step = POSITION_WEIGHT / math.sqrt(height * width) if seen.color.any() else 0
+    step = (
+        POSITION_WEIGHT / math.sqrt(height * width) if (seen.color != seen.color[0, 0]).any() else 0
+    )
     points[..., :3] = blurred(seen.color, 0.6)
     points[..., 3], points[..., 4] = np.arange(height)[:, None] * step, np.arange(width) * step
     return learn_codebook(points, seen.photo.valid, units, seed)

@@ -61,7 +61,7 @@ def _measured(seen: Survey, cells: np.ndarray, seed: int) -> tuple[RegionGraph, 
     frame = np.zeros(photo.shape, np.float32)
     for side in (frame[0], frame[-1], frame[:, 0], frame[:, -1]):
         side += 1
-    maps = *np.indices(photo.shape, np.float32), seen.color, seen.edge, seen.grain, frame
+    maps = seen.color, seen.edge, seen.grain, frame
     sums = region_sums(cells, np.dstack(maps), count)
     touching = np.bincount(pairs.ravel(), borders[:, columns.LENGTH].repeat(2), count)
     colors = learn_codebook(seen.color, photo.valid, COLOR_BINS, seed)

@@ -83,11 +83,16 @@ def _gradients(image: np.ndarray) -> list[np.ndarray]:
 
 
 def _color_and_gray(photo: Photo, detailed: Photo) -> tuple[np.ndarray, np.ndarray]:
-    """Three channels of ``photo`` and one of ``detailed``. Other bands than gray or red, green
-    and blue are replaced by their principal components, on about the scale of CIELAB."""
+    """Three channels of ``photo`` and one of ``detailed``, stretched to full contrast.
+
+    Bands other than gray, or red, green and blue, are replaced by their principal components, on
+    about the scale of CIELAB.
+    """
     import cv2
 
     values, bands = photo.values(), photo.bands
+    darkest, contrast = values.min(), np.ptp(values) or 1
+    values = (values - darkest) / contrast
     if bands in (1, 3):
         color = cv2.cvtColor(values.repeat(3 // bands, axis=2), cv2.COLOR_RGB2Lab)
         color *= np.float32([1, *[HUE_WEIGHT * (bands == 3)] * 2])
@@ -98,4 +103,4 @@ def _color_and_gray(photo: Photo, detailed: Photo) -> tuple[np.ndarray, np.ndarr
         axes *= np.where(axes.sum(axis=0) < 0, -100, 100) / math.sqrt(bands)
         axes = (axes * [1, HUE_WEIGHT, HUE_WEIGHT]).astype(np.float32)
         color, first = values @ axes, axes[:, 0]
-    return color, detailed.values() @ first
+    return color, detailed.values() @ (first / contrast)

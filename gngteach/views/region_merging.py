@@ -15,7 +15,7 @@ from .scene import Scene
 
 PHOTO, MEANS = "photo", "mean colors"
 MOST_NAMED = 25
-REACH = 6  # Evidence is drawn up to this many log-odds.
+REACH = 4  # Evidence is drawn up to this many log-odds.
 
 
 def layout(scene: Scene) -> Layout:
@@ -33,10 +33,12 @@ class GraphPanel(Panel):
     def build(self) -> None:
         axes, theme, given = self.axes, self.theme, self.algorithm.inputs
         # Small pictures are enlarged, so that their borders are drawn thin.
-        self.zoom = max(1, 360 // max(given["cells"].shape))
+        zoom = max(1, 360 // max(given["cells"].shape))
         self.cells, self.picture = (
-            given[name].repeat(self.zoom, 0).repeat(self.zoom, 1) for name in ("cells", "picture")
+            given[name].repeat(zoom, 0).repeat(zoom, 1) for name in ("cells", "picture")
         )
+        deepest = _deepest(self.cells.ravel(), _depths(borders(self.cells)).ravel())
+        self.hearts = np.column_stack(np.divmod(deepest, self.cells.shape[1])[::-1])
         count = len(given["regions"])
         self.sums = region_sums(given["cells"], given["picture"], count)
         self.raster = self.live(Raster(axes, self.picture, smooth=True))
@@ -65,8 +67,10 @@ class GraphPanel(Panel):
         )
 
     def update(self, state: Any) -> None:
-        self.raster.pixels = self._painted(state)
-        spots = (state.centers[:, ::-1] + 0.5) * self.zoom - 0.5
+        labels = np.append(state.owners, -1).astype(np.int32).take(self.cells)
+        outlines = borders(labels)
+        self.raster.pixels = self._painted(state, labels, outlines)
+        spots = self._spots(state, outlines)
         graph, cheap = self.options["Graph"], state.costs <= self.algorithm.threshold
         for line, chosen in ((self.cheap, cheap), (self.costly, ~cheap)):
             place(line, strokes(spots[state.edges[chosen & graph]]))
@@ -84,10 +88,14 @@ class GraphPanel(Panel):
 
     def _pair(self, state: Any) -> tuple[int, int]:
         """The pair to mark. A run that has stopped shows its result plainly."""
-        return state.pair if state.pair and not self.algorithm.converged else (-1, -1)
+        return state.pair if state.pair and not self.algorithm.converged else (-2, -2)
 
-    def _painted(self, state: Any) -> np.ndarray:
-        owners = np.append(state.owners, -2)
+    def _spots(self, state: Any, outlines: np.ndarray) -> np.ndarray:
+        """Each region's cell that lies deepest inside it. The mean of a ring would lie outside."""
+        depths = _depths(outlines)[self.hearts[:, 1], self.hearts[:, 0]]
+        return self.hearts[_deepest(state.owners, depths)]
+
+    def _painted(self, state: Any, labels: np.ndarray, outlines: np.ndarray) -> np.ndarray:
         if self.options["Paint"] == MEANS:
             totals = np.zeros_like(self.sums)
             np.add.at(totals, state.owners, self.sums)
@@ -95,7 +103,6 @@ class GraphPanel(Panel):
             image = np.vstack([means, [255] * 3]).astype(np.uint8).take(self.cells, axis=0)
         else:
             image = self.picture.copy()
-        labels = owners.astype(np.int32).take(self.cells)
         tints = zip(self._pair(state), (self.theme.winner, self.theme.runner_up), strict=True)
         for name, color in tints:
             inside = labels == name
@@ -104,7 +111,7 @@ class GraphPanel(Panel):
             outside = labels != labels[self.scene.probe]
             image = np.where(outside[..., None], image // 4 + 20, image)
         if self.options["Borders"]:
-            image[borders(labels)] = (255, 255, 255)
+            image[outlines] = (255, 255, 255)
         return image
 
     def click(self, point: Point, tool: str) -> str | None:
@@ -146,8 +153,8 @@ class EvidencePanel(Panel):
         bars = np.stack([ends * (0, 1), ends], axis=1)
         place(self.bars[0], strokes(bars[values < 0]))
         place(self.bars[1], strokes(bars[values > 0]))
-        spots = ends * (0, 1) + np.column_stack([-2.9 * (values > 0), np.full(len(values), 0.4)])
-        self.values.show([f"{x:+.1f}".replace("-", "−") for x in values], spots)
+        spots = ends * (0, 1) + np.column_stack([-2.1 * (values > 0), np.full(len(values), 0.4)])
+        self.values.show([f"{x:+z.1f}".replace("-", "−") for x in values], spots)
 
 
 class CostPanel(CurvePanel):
@@ -165,3 +172,18 @@ class CostPanel(CurvePanel):
 
     def _range(self, values: np.ndarray) -> tuple[float, float]:
         return 0, 1
+
+
+def _depths(outlines: np.ndarray) -> np.ndarray:
+    """How far each pixel is from the nearest outline, or from the frame."""
+    import cv2
+
+    inside = np.pad(~outlines, 1).astype(np.uint8)
+    return cv2.distanceTransform(inside, cv2.DIST_L2, 3)[1:-1, 1:-1]
+
+
+def _deepest(labels: np.ndarray, depths: np.ndarray) -> np.ndarray:
+    """The index of the deepest item of each label from 0 up, in the order of the labels."""
+    order = np.lexsort((-depths, labels))
+    names, firsts = np.unique(labels[order], return_index=True)
+    return order[firsts[names >= 0]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...algorithms.nearest import nearest_prototype
+from ...algorithms.labeling import nearest_prototype
 from ...algorithms.region_merging import RegionMerging, Threshold
 from ...algorithms.region_merging import Settings as MergingSettings
 from ..cells import Codebook
@@ -45,7 +45,11 @@ def run(photo: Photo, p: Settings, seed: int) -> Outcome:
         gases = [Stage(name, x.gas, _pixels(seen, x, features)) for (name, features), x in named]
         return [*gases, Stage("Merging", merging)]
 
-    return Outcome(refined(merging.labels(), copies), stages, details={"cells": len(graph.regions)})
+    return Outcome(
+        refined(merging.labels(), copies, keep_all=wanted > 0),
+        stages,
+        details={"cells": len(graph.regions)},
+    )
 
 
 def _pixels(seen: Survey, book: Codebook, names: tuple[str, ...]) -> Pixels:
