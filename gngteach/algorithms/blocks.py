@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from .aligned import aligned_empty
 from .compiled import allocating_kernel, kernel
 from .nearest import smallest, squared_distances
 
@@ -25,7 +26,7 @@ SAFE = 1 - 1e-9  # Keeps rounding from ruling out a prototype that ties.
 def block_fields(points: np.ndarray, units: int) -> dict[str, np.ndarray]:
     """The points in blocks, and empty tallies for some units."""
     count, features = -(-len(points) // SIZE), points.shape[1]
-    blocks, boxes = np.empty((count, features, SIZE)), np.zeros((count, 4, features))
+    blocks, boxes = aligned_empty((count, features, SIZE)), np.zeros((count, 4, features))
     blocks[-1:], places = 0, np.empty(len(points), np.int32)
     if len(points):
         _fill_blocks(points, *_sorting_grid(points), places, blocks, boxes)
@@ -55,7 +56,7 @@ def tally_fields(features: int, units: int) -> dict[str, np.ndarray]:
 
 def labels_of(net: Any) -> np.ndarray:
     """Each point's unit, in the order in which the points were given."""
-    return net.labels.ravel().take(net.places)
+    return net.labels.ravel()[net.places]
 
 
 @kernel
@@ -76,7 +77,7 @@ def assign_blocks(net: Any) -> int:
         if _count_contenders(net, block, favorite) == 1:
             changes += _assign_whole(net, block, size, favorite)
         else:
-            changes += _assign_each(net, block, size)
+            changes += _assign_each(net, block, size, _list_contenders(net))
     return changes
 
 
@@ -99,6 +100,17 @@ def _count_contenders(net: Any, block: int, favorite: int) -> int:
 
 
 @kernel
+def _list_contenders(net: Any) -> int:
+    """Overwrite the first lags with the numbers of the contenders, and return how many."""
+    count = 0
+    for unit in range(len(net.distances)):
+        contends = net.distances[unit] <= 0
+        net.distances[np.uint64(count)] = unit
+        count += contends
+    return count
+
+
+@kernel
 def _assign_whole(net: Any, block: int, size: int, unit: int) -> int:
     box, changes = net.boxes[block], 0
     net.sizes[unit] += size
@@ -115,20 +127,19 @@ def _assign_whole(net: Any, block: int, size: int, unit: int) -> int:
 
 
 @kernel
-def _assign_each(net: Any, block: int, size: int) -> int:
+def _assign_each(net: Any, block: int, size: int, contenders: int) -> int:
     points, trial, least, nearest = net.blocks[block], net.scratch[0], net.scratch[1], net.nearest
     net.owners[block], changes = -1, 0
     for i in range(SIZE):
         least[i], nearest[i] = np.inf if i < size else -1.0, -1  # Nobody wins the padding.
-    for unit in range(len(net.sizes)):
-        if net.distances[unit] <= 0:
-            squared_distances(points, SIZE, net.weights[:, unit], trial)
-            for i in range(SIZE):
-                nearest[i] = unit if trial[i] < least[i] else nearest[i]
-                least[i] = min(least[i], trial[i])
-    for unit in range(len(net.sizes)):
-        if net.distances[unit] <= 0:
-            _tally(net, block, unit)
+    for contender in range(contenders):
+        unit = int(net.distances[contender])
+        squared_distances(points, SIZE, net.weights[:, unit], trial)
+        for i in range(SIZE):
+            nearest[i] = unit if trial[i] < least[i] else nearest[i]
+            least[i] = min(least[i], trial[i])
+    for contender in range(contenders):
+        _tally(net, block, int(net.distances[contender]))
     for i in range(SIZE):
         changes += net.labels[block, i] != nearest[i]
         net.labels[block, i] = nearest[i]
@@ -156,7 +167,8 @@ def _sum_won(net: Any, unit: int, values: np.ndarray, origin: float) -> float:
         part = 0.0
         for row in range(SIZE // LANES):
             i = row * LANES + lane
-            part += (values[i] - origin) * (net.nearest[i] == unit)
+            offset = values[i] - origin
+            part = part + offset if net.nearest[i] == unit else part
         lanes[lane] = part
     for lane in range(LANES):
         total += lanes[lane]

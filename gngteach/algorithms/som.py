@@ -10,12 +10,12 @@ from . import som_lines as rules
 from . import som_words as words
 from .base import Algorithm, edit
 from .blocks import block_fields
-from .lattice import grid_edges, grid_positions
+from .lattice import fill_neighborhood, grid_edges, grid_positions
 from .learner import DRAW_SIGNAL, OnlineLearner, OnlineState, online_inputs
-from .memory import read_only
+from .memory import enlarged, read_only
 from .parameters import whole_number
 from .points import as_points, checked_table
-from .som_lines import Map, Settings
+from .som_lines import STRIDE, Map, Settings
 from .starts import GIVEN, check_given, given_starts, principal_axes
 from .state import Line, vector
 from .trace import Trace
@@ -138,21 +138,22 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         p, points = self.settings, self.inputs["points"]
         units, features = p.shape[0] * p.shape[1], points.shape[1]
         now = self.online_scalars(
-            **dict.fromkeys(["variant", "first", "last"], 0),
+            variant=0,
             sigma=p.sigma,
             rate=0.0 if p.batch else p.rate,
             error=0.0,
             mqe=0.0,
         )
+        room = units + -units % STRIDE
         return Map(
             now,
             points,
             variants=self.inputs.get("variants", points[:, None]),
             signal=np.zeros(features),
-            weights=np.array(self._starts(units).T, order="C"),
-            heights=np.zeros(p.shape),
-            bells=np.zeros((3, max(p.shape))),
-            totals=np.zeros((features + 1, units * p.batch)),
+            weights=enlarged(self._starts(units).T.copy(), features, room),
+            heights=np.zeros(room),
+            grid=enlarged(self.positions.T.copy(), 2, room),
+            totals=np.zeros((features + 1, room * p.batch)),
             **block_fields(points if p.batch else points[:0], units),
         )
 
@@ -174,9 +175,9 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         return MapState(
             **common,
             **fields,
-            prototypes=net.weights.T,
+            prototypes=net.weights[:, : len(net.sizes)].T,
             edges=grid_edges(p.shape, p.hexagonal),
-            neighborhood=net.heights.ravel() * weighed,
+            neighborhood=net.heights[: len(net.sizes)] * weighed,
             sigma=net.now.sigma,
             rate=net.now.rate,
         )
@@ -191,6 +192,13 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
     def positions(self) -> np.ndarray:
         """(units, 2): each unit's place on the grid, as (across, down), in steps."""
         return grid_positions(self.settings.shape, self.settings.hexagonal)
+
+    def neighborhood_of(self, unit: int) -> np.ndarray:
+        """(rows, columns): the h that each unit would have if ``unit`` won, at the present σ."""
+        net = self.memory
+        heights, unit = np.empty(len(net.sizes)), whole_number("unit", unit, 0, len(net.sizes) - 1)
+        fill_neighborhood(heights, net.grid, unit, net.now.sigma)
+        return heights.reshape(self.settings.shape)
 
     def match(self, points: Any = None) -> Matches:
         """Match (samples, features) or (samples, variants, features), by default the map's own."""
@@ -240,7 +248,7 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
     def move_unit(self, unit: int, point: Any) -> str:
         """Put the unit in row ``unit`` of the prototypes at ``point``."""
         net = self.memory
-        unit = whole_number("unit", unit, 0, net.weights.shape[1] - 1)
+        unit = whole_number("unit", unit, 0, len(net.sizes) - 1)
         net.weights[:, unit] = self.as_point(point)
         net.now.converged = False
         return f"You moved unit {unit} to {vector(net.weights[:, unit])}."

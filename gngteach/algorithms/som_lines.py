@@ -18,6 +18,7 @@ from .parameters import Parameter
 from .starts import GIVEN
 from .trace import Trace, begin_iteration, end_iteration
 
+STRIDE = 8  # weights, heights and grid are padded with idle units to whole cache lines.
 REACHED = 1  # the bit of SelfOrganizingMap.event_names
 
 
@@ -77,8 +78,8 @@ class Map(NamedTuple):
     signal: np.ndarray  # (features,)
     weights: np.ndarray  # (features, units)
     distances: np.ndarray  # squared, from the signal
-    heights: np.ndarray  # (rows, columns): the neighborhood h around the winner
-    bells: np.ndarray  # room for lattice.py
+    heights: np.ndarray  # the neighborhood h around the winner
+    grid: np.ndarray  # (2, units): their positions
     totals: np.ndarray  # (features + 1, units), in batch mode: Σ h x, and in the last row Σ h
     sizes: np.ndarray  # This and the rest belong to blocks.py, and serve only in batch mode.
     pulls: np.ndarray
@@ -108,18 +109,15 @@ def find_winner(net: Map, p: Settings) -> None:
 def weigh_neighbors(net: Map, p: Settings) -> None:
     now = net.now
     now.sigma = shrunk(p.sigma, p.final_sigma, now.iteration, p.iterations)
-    now.first, now.last = fill_neighborhood(
-        net.heights, net.bells, now.winner, now.sigma, p.hexagonal
-    )
+    fill_neighborhood(net.heights, net.grid, now.winner, now.sigma)
 
 
 @kernel
 def move_units(net: Map, p: Settings) -> None:
     now = net.now
     now.rate = rate = shrunk(p.rate, p.final_rate, now.iteration, p.iterations)
-    h = net.heights.reshape(-1)[now.first : now.last]
     for feature in range(len(net.signal)):
-        x, w = net.signal[feature], net.weights[feature, now.first : now.last]
+        x, w, h = net.signal[feature], net.weights[feature], net.heights
         for unit in range(len(h)):
             w[unit] += rate * h[unit] * (x - w[unit])
 
@@ -138,14 +136,14 @@ def average_neighborhoods(net: Map, p: Settings) -> None:
     """w_i = Σ h x / Σ h. Points with the same winner share their h, so they are taken together."""
     now, totals, features = net.now, net.totals, len(net.signal)
     now.sigma = shrunk(p.sigma, p.final_sigma, now.iteration, p.iterations - 1)
-    h = net.heights.reshape(-1)
+    h, units = net.heights, len(net.sizes)
     for row in range(features + 1):
         for unit in range(len(h)):
             totals[row, unit] = 0.0
-    for winner in range(len(h)):
+    for winner in range(units):
         size = float(net.sizes[winner])
         if size > 0:
-            fill_neighborhood(net.heights, net.bells, winner, now.sigma, p.hexagonal)
+            fill_neighborhood(net.heights, net.grid, winner, now.sigma)
             for f in range(features):
                 point_sum = size * net.weights[f, winner] + net.pulls[f, winner]
                 for unit in range(len(h)):

@@ -43,7 +43,7 @@ def neighborhood(net: Any, p: Any) -> str:
 
 
 def _reach(net: Any) -> str:
-    count = np.count_nonzero(net.heights > 0.1)
+    count = np.count_nonzero(net.heights[: len(net.sizes)] > 0.1)
     return "Only the winner has h > 0.1." if count == 1 else f"{count} units have h > 0.1."
 
 

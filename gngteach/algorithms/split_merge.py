@@ -14,9 +14,9 @@ from . import split_merge_words as words
 from .base import edit
 from .davies_bouldin import davies_bouldin
 from .kmeans import KMeans
+from .labeling import nearest_prototype
 from .learner import Learner, PrototypeState
 from .memory import scalars
-from .nearest import nearest_prototype
 from .parameters import Parameter, whole_number
 from .points import as_points
 from .som import SelfOrganizingMap
@@ -67,7 +67,7 @@ def train_chain(net: Search, p: Settings) -> None:
     chain = SelfOrganizingMap(net.points, net.seed, shape=len(net.starts), init=net.starts, **CHAIN)
     net.now.signals += SIGNALS
     net.centers = np.array(chain.seek(net.now.signals).state.prototypes)
-    net.labels, net.now.scored = nearest_prototype(net.points, net.centers), False
+    net.labels = nearest_prototype(net.points, net.centers)
 
 
 def split_widest(net: Search, p: Settings) -> None:
@@ -83,11 +83,12 @@ def split_widest(net: Search, p: Settings) -> None:
     net.centers = np.vstack([net.centers, members[::-1][distances[::-1].argmax()]])
     net.ids, now.next_id = np.append(net.ids, now.next_id), now.next_id + 1
     now.events |= SPLIT
-    now.stale, now.scored = True, False
+    now.stale = True
 
 
 def merge_nearest(net: Search, p: Settings) -> None:
-    now, (a, b, gap) = net.now, nearest_pair(net.centers)
+    now, a = net.now, net.gaps.argmin()
+    b, gap = net.partners[a], net.gaps[a]
     now.value, now.limit = gap, p.factor * now.spread
     now.first, now.second = net.ids[a], net.ids[b]
     if gap >= now.limit or len(net.ids) <= 2:
@@ -98,7 +99,7 @@ def merge_nearest(net: Search, p: Settings) -> None:
     net.centers, net.ids = np.delete(net.centers, b, axis=0), np.delete(net.ids, b)
     net.labels = np.where(net.labels == b, a, net.labels - (net.labels > b))
     now.events |= MERGE
-    now.stale, now.scored = True, False
+    now.stale = True
 
 
 def fit_centers(net: Search, p: Settings) -> None:
@@ -108,7 +109,7 @@ def fit_centers(net: Search, p: Settings) -> None:
     used = state.sizes > 0
     net.centers, net.ids = state.prototypes[used], net.ids[used]
     net.labels = (np.cumsum(used, dtype=np.int32) - 1)[state.labels]
-    net.now.passes, net.now.stale, net.now.scored = kmeans.iteration, False, False
+    net.now.passes, net.now.stale = kmeans.iteration, False
     if net.now.stage == FITTING:
         net.now.events |= FIT
 
@@ -121,9 +122,11 @@ def score_clusters(net: Search, p: Settings) -> None:
     np.minimum.at(least, net.labels, squared)
     np.maximum.at(most, net.labels, squared)
     net.extents = np.sqrt(most) + np.sqrt(np.minimum(least, most))
-    now.spread = gaps_between(net.centers).mean()
+    gaps = np.array([np.linalg.norm(net.centers - center, axis=1) for center in net.centers])
+    now.spread = gaps.mean()  # The paper's d includes each center's distance to itself.
+    np.fill_diagonal(gaps, np.inf)
+    net.gaps, net.partners, net.measured = gaps.min(axis=1), gaps.argmin(axis=1), net.ids.copy()
     now.error, now.index = squared.mean(), davies_bouldin(net.points, net.labels)
-    now.scored = True
 
 
 def stop_on_repeat(net: Search, p: Settings) -> None:
@@ -139,29 +142,18 @@ def stop_on_repeat(net: Search, p: Settings) -> None:
         now.stage, now.stale = FITTING, True
 
 
-def gaps_between(centers: np.ndarray) -> np.ndarray:
-    """(centers, centers): their distances. The paper's d is the mean, zero diagonal included."""
-    return np.array([np.linalg.norm(centers - center, axis=1) for center in centers])
-
-
-def nearest_pair(centers: np.ndarray) -> tuple[int, int, float]:
-    """The rows of the two nearest centers, and their distance. It is infinite for one center."""
-    gaps = gaps_between(centers)
-    np.fill_diagonal(gaps, np.inf)
-    a, b = divmod(int(gaps.argmin()), len(centers))
-    return a, b, gaps[a, b]
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class SplitMergeState(PrototypeState):
     labels: np.ndarray  #: (samples,): each point's row of ``prototypes``; -1 at the start
     ids: np.ndarray  #: (clusters,): names that stay the same when other clusters merge
     stage: str  #: What comes next: "som", "k-means", "splitting" or "merging".
-    #: (clusters,): the largest plus the smallest distance from a cluster's points to its center.
-    #: This and the next two are None between a change of the centers and its scoring.
-    extents: np.ndarray | None
-    threshold: float | None  #: factor · d
-    davies_bouldin: float | None
+    #: The ids of the clusters when they were last measured, which the other fields describe.
+    #: At the end of an iteration they are the present ones.
+    measured: np.ndarray
+    extents: np.ndarray  #: The largest plus the smallest distance from a center to its points.
+    gaps: np.ndarray  #: From each center to the nearest other; infinite if there is none.
+    threshold: float  #: factor · d
+    davies_bouldin: float | None  #: None at the start.
 
 
 class SplitMerge(Learner[SplitMergeState]):
@@ -188,13 +180,13 @@ class SplitMerge(Learner[SplitMergeState]):
             lambda net, p: net.now.stage == TRAINING,
         ),
         Line(
-            "Split the widest cluster if extent > f d",
+            "Split the widest cluster if extent > f·d",
             split_widest,
             words.splitting,
             lambda net, p: net.now.stage == SPLITTING,
         ),
         Line(
-            "Or merge the nearest pair if gap < f d",
+            "Or merge the nearest pair if gap < f·d",
             merge_nearest,
             words.merging,
             lambda net, p: net.now.stage == MERGING,
@@ -202,7 +194,7 @@ class SplitMerge(Learner[SplitMergeState]):
         Line(
             "Run k-means from these centers", fit_centers, words.fit, lambda net, p: net.now.stale
         ),
-        Line("Measure extents, d and Davies-Bouldin", score_clusters, words.scores),
+        Line("Measure extents, gaps, d and Davies-Bouldin", score_clusters, words.scores),
         Line("Stop if a round repeats a clustering", stop_on_repeat, words.stopping),
     )
 
@@ -216,7 +208,6 @@ class SplitMerge(Learner[SplitMergeState]):
             stage=TRAINING,
             next_id=count,
             stale=False,  # k-means must run
-            scored=False,
         )
         return Search(
             now=now,
@@ -226,22 +217,26 @@ class SplitMerge(Learner[SplitMergeState]):
             centers=np.array(starts),
             ids=np.arange(count),
             labels=np.full(len(self.points), -1, np.int32),
-            extents=np.zeros(count),
+            measured=np.zeros(0, int),  # the ids that the next three fields describe
+            extents=np.zeros(0),
+            gaps=np.zeros(0),
+            partners=np.zeros(0, int),  # the row of the nearest other center
             seen=np.empty((0, 2)),  # the clusters and error after k-means, and after each round
         )
 
     def snapshot(self, **common: Any) -> SplitMergeState:
         net, now = self.memory, self.memory.now
-        scored = now.scored
         return SplitMergeState(
             **common,
             prototypes=net.centers,
             labels=net.labels,
             ids=net.ids,
             stage=STAGES[now.stage],
-            extents=net.extents if scored else None,
-            threshold=self.settings.factor * now.spread if scored else None,
-            davies_bouldin=now.index if scored else None,
+            measured=net.measured,
+            extents=net.extents,
+            gaps=net.gaps,
+            threshold=self.settings.factor * now.spread,
+            davies_bouldin=now.index if len(net.measured) else None,
         )
 
     def introduce(self) -> str:
@@ -252,10 +247,10 @@ class SplitMerge(Learner[SplitMergeState]):
 
     @edit
     def move_unit(self, unit: int, point: Any) -> str:
-        """Put the center in row ``unit`` at ``point``. The search goes on from there with k-means."""
+        """Put the center in row ``unit`` at ``point``. The search goes on with k-means."""
         net = self.memory
         unit = whole_number("unit", unit, 0, len(net.ids) - 1)
         net.centers[unit] = self.as_point(point)
         net.now.stage, net.now.stale, net.now.converged = FITTING, True, False
-        net.seen, net.now.scored = net.seen[:0], False
+        net.seen = net.seen[:0]
         return f"You moved center {net.ids[unit]} to {vector(net.centers[unit])}. k-means is next."
