@@ -18,6 +18,7 @@ Scalars = Any  # A NumPy record: its fields are read and written as attributes, 
 def scalars(seed: int, **values: float) -> Scalars:
     """The record ``now`` of a memory. Each field has the type of its starting value.
 
+    A field must not be named like an attribute of NumPy's records, such as ``size``.
     Every record also has these fields:
 
     - ``iteration``: how many iterations are complete. The one under way is ``iteration + 1``.

@@ -121,21 +121,12 @@ def which_clusters_merge(tree: Any) -> Question | None:
         return None
     state, after = tree.state, tree.fork().step().state
     pairs = list(combinations(range(len(state.ids)), 2))
-    members = [tree.points[state.labels == row] for row in range(len(state.ids))]
-    gaps = np.array([_gap(members[a], members[b], tree.linkage) for a, b in pairs])
+    gaps = tree.cluster_distances()[np.triu_indices(len(state.ids), 1)]
     names = [f"{state.ids[a]} and {state.ids[b]}" for a, b in pairs]
     remarks = [f"{x} are {number(gap)} apart." for x, gap in zip(names, gaps, strict=True)]
     actual = pairs.index(tuple(np.unique(state.labels[after.halves >= 0])))
     text = f"Which two clusters merge next, under {tree.linkage} linkage?"
     return ranked(text, names, gaps, remarks, actual, lambda tree: tree.substep().substep())
-
-
-def _gap(a: np.ndarray, b: np.ndarray, linkage: str) -> float:
-    if linkage == "ward":
-        weight = 2 * len(a) * len(b) / (len(a) + len(b))
-        return float(np.sqrt(weight) * np.linalg.norm(a.mean(axis=0) - b.mean(axis=0)))
-    distances = np.linalg.norm(a[:, None] - b, axis=2)
-    return float(getattr(distances, {"single": "min", "complete": "max"}.get(linkage, "mean"))())
 
 
 MAKERS: dict[type, list[Maker]] = {

@@ -39,6 +39,8 @@ class Player(App):
     JupyterLab's.
     """
 
+    _shell: Any = None
+
     def __init__(
         self,
         *subjects: Any,
@@ -80,6 +82,7 @@ class Player(App):
         self.side.tool.value = tool or view.tools[0]
         if shell := get_ipython():
             shell.events.register("post_run_cell", self._catch_up)
+            self._shell = shell
 
     @property
     def algorithms(self) -> list[Algorithm[Any]]:
@@ -198,10 +201,8 @@ class Player(App):
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:
             self.clock.stop()
-            if (shell := get_ipython()) and self._catch_up in shell.events.callbacks[
-                "post_run_cell"
-            ]:
-                shell.events.unregister("post_run_cell", self._catch_up)
+            if self._shell:
+                self._shell.events.unregister("post_run_cell", self._catch_up)
             super().close()
 
     def __repr__(self) -> str:
