@@ -14,7 +14,7 @@ import numpy as np
 from ..algorithms.kmeans import KMeans
 from ..algorithms.labeling import nearest_prototype
 from .features import Features
-from .labels import region_sums
+from .labels import present, region_sums
 from .method import Outcome
 from .mode_filter import mode_filter
 from .photo import Photo
@@ -114,14 +114,22 @@ def clustered(probes: Probes, fit: Callable[[int], Model], p: Any) -> Outcome:
 
 
 def labeled(probes: Probes, model: Model, window: int | None, keep_all: bool = False) -> Outcome:
-    """Label every pixel, and apply the mode filter. ``keep_all`` lets it erase no whole segment."""
+    """Label every pixel, and remove the noise."""
     if window is None:
         window = 1 if probes.tiny or probes.is_exact(model) else USUAL_WINDOW
     raw = model.features.label(model.prototypes, model.groups)
-    labels = mode_filter(raw, window) if window > 1 else raw
-    if keep_all and window > 1:
-        erased = np.ones(raw.max() + 2, bool)
-        erased[labels] = False
-        if erased[:-1].any():
+    return Outcome(
+        filtered(raw, window, keep_all), model.stages, {"window": window, **model.details}
+    )
+
+
+def filtered(raw: np.ndarray, window: int, keep_all: bool) -> np.ndarray:
+    """The mode filter. With ``keep_all``, a segment that it would erase keeps its pixels."""
+    if window == 1:
+        return raw
+    labels = mode_filter(raw, window)
+    if keep_all:
+        erased = ~present(labels, int(raw.max()))
+        if (erased & present(raw, int(raw.max()))).any():
             np.copyto(labels, raw, where=erased[raw])
-    return Outcome(labels, model.stages, {"window": window, **model.details})
+    return labels

@@ -9,13 +9,19 @@ def renumbered(labels: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, int]:
     """A copy with labels from 0 without gaps, in their old order; and how many there are."""
     fresh = np.array(labels, np.int32, order="C")
     fresh[~valid] = -1
-    used = np.zeros(fresh.max() + 2, bool)
-    _mark_used(fresh.reshape(-1), used)
+    used = present(fresh, int(fresh.max()))
     if not used[:-1].all():
         table = np.cumsum(used, dtype=np.int32) - 1
         table[-1] = -1
         _look_up(fresh.reshape(-1), table)
     return fresh, int(used[:-1].sum())
+
+
+def present(labels: np.ndarray, highest: int) -> np.ndarray:
+    """Whether each label from 0 to ``highest``, and last -1, occurs. Labels can index it."""
+    used = np.zeros(highest + 2, bool)
+    _mark_used(labels.reshape(-1), used)
+    return used
 
 
 def connected_pieces(labels: np.ndarray, diagonal: bool = False) -> np.ndarray:
@@ -28,7 +34,7 @@ def connected_pieces(labels: np.ndarray, diagonal: bool = False) -> np.ndarray:
 
 
 def enlarged(labels: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """The labels of a reduced copy at another (height, width): each pixel takes the nearest."""
+    """The labels at another (height, width), larger or smaller: each pixel takes the nearest."""
     rows, columns = (
         (2 * np.arange(new) + 1) * old // (2 * new)
         for old, new in zip(labels.shape, shape, strict=True)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..algorithms.parameters import whole_number
 from ..files import FilePath
 from ..images import write_image, write_labels
 from ..shown import Shown
-from .labels import renumbered
+from .labels import enlarged, renumbered
 from .method import Outcome, method_named
 from .painting import color_error, mean_colors, outlined, painted, pseudo_colors
 from .photo import Photo
@@ -59,18 +60,21 @@ class Segmentation(Shown):
             ).stages
         return tuple(self._stages())
 
-    def picture(self, style: str = "colors") -> np.ndarray:
-        """(height, width, 3) uint8, white where there is no data.
+    def picture(self, style: str = "colors", side: int | None = None) -> np.ndarray:
+        """(height, width, 3) uint8, white where there is no data; no longer than ``side``.
 
         ``"colors"`` paints each segment in its prototype color, and ``"pseudo"`` in one that sets
         it apart. ``"boundaries"`` outlines the segments on the image.
         """
         if style not in STYLES:
             raise ValueError(f"style must be one of {', '.join(map(repr, STYLES))}, not {style!r}.")
+        photo = self.photo if side is None else self.photo.reduced(whole_number("side", side, 1))
+        labels = self.labels if photo is self.photo else enlarged(self.labels, photo.shape)
         if style == "boundaries":
-            return outlined(self.photo.picture(), self.labels)
-        table = self.photo.to_color(self.colors) if style == "colors" else None
-        return painted(self.labels, pseudo_colors(self.n_segments) if table is None else table)
+            return outlined(photo.picture(), labels)
+        if style == "pseudo":
+            return painted(labels, pseudo_colors(self.n_segments))
+        return painted(labels, photo.to_color(self.colors))
 
     def save(self, path: FilePath, style: str = "colors") -> None:
         """Write ``picture(style)`` as PNG, JPEG, WebP, BMP or TIFF, as the name's ending says."""
