@@ -107,6 +107,8 @@ def test_the_perceptron_must_be_there_and_fit():
         gt.RegionGrowing(patches(), decided_by="perceptron")
     with pytest.raises(ValueError, match="3 bands"):
         gt.RegionGrowing(patches(1), perceptron=gt.Perceptron(patches()))
+    with pytest.raises(ValueError, match="learned nothing"):
+        gt.RegionGrowing(patches(), perceptron=gt.Perceptron(patches()))
     with pytest.raises(TypeError, match="perceptron"):
         gt.RegionGrowing(patches(), perceptron=True)
 
@@ -186,6 +188,14 @@ def test_the_sigma_filter_is_the_mean_of_the_near_colors_across_strips_and_holes
         for row, column in np.argwhere(photo.valid):
             window = padded[row : row + 5, column : column + 5].reshape(25, 2)
             near = np.linalg.norm(window - window[12], axis=1) <= radius
-            values[row, column] = window[near].mean(axis=0)
+            values[row, column] = window[near].mean(axis=0) if near.sum() >= 4 else window[12]
     actual = sigma_filter(photo, [0.41, 0.23]) / 65535
     np.testing.assert_allclose(actual[photo.valid], values[photo.valid], atol=2e-5)
+
+
+def test_explanations_count_what_the_state_shows():
+    growing = gt.RegionGrowing(np.zeros((5, 5)), start=(2, 2))
+    texts = [growing.substep().state.explanation for _ in range(6)]
+    assert "8 neighbors" in texts[2]
+    assert "gains 8 pixels, and now has 9." in texts[4]
+    assert "complete, with 25 pixels" in growing.run().summary

@@ -7,7 +7,7 @@ import numpy as np
 from .levels import common_levels
 
 WHITE = 65_535  # Every image is held as 16-bit levels, which stand for values from 0 to 1.
-NEIGHBORS = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
+NEIGHBORS = np.array([(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
 LEAST_TOLERANCE = 0.015  # about four of 256 levels
 
 

@@ -65,7 +65,7 @@ def plant_seed(land: Land, p: Settings) -> None:
     if not now.by_hand:
         now.seed_row, now.seed_column = random_free_pixel(land)
     now.regions += 1
-    now.size = 0
+    now.area = 0
     now.events |= SEED
     join(land, now.seed_row, now.seed_column)
 
@@ -80,14 +80,15 @@ def take_pixel(land: Land, p: Settings) -> None:
 
 @kernel
 def find_neighbors(land: Land, p: Settings) -> None:
-    now, (height, width) = land.now, land.marks.shape
-    found = 0
-    for down, right in NEIGHBORS:
-        row, column = now.row + down, now.column + right
-        if 0 <= row < height and 0 <= column < width:
+    (height, width), found = land.marks.shape, 0
+    own_row, own_column = land.now.row, land.now.column
+    for i in range(8):
+        # As an unsigned number −1 is huge, so one test covers both sides of the frame.
+        row, column = np.uint32(own_row + NEIGHBORS[i, 0]), np.uint32(own_column + NEIGHBORS[i, 1])
+        if row < height and column < width and land.marks[row, column] == 0:
             land.neighbors[found, 0], land.neighbors[found, 1] = row, column
-            found += land.marks[row, column] == 0
-    now.asked = found
+            found += 1
+    land.now.asked = found
 
 
 @kernel
@@ -146,7 +147,7 @@ def join(land: Land, row: int, column: int) -> None:
     land.queue[back, 0], land.queue[back, 1] = row, column
     land.marks[row, column] = now.regions
     now.waiting += 1
-    now.size += 1
+    now.area += 1
     now.free -= 1
 
 
@@ -240,7 +241,7 @@ class RegionGrowing(Algorithm[GrowthState]):
         seed_row, seed_column = map(int, inputs.get("start", (-1, -1)))
         now = scalars(
             self.seed,
-            **dict.fromkeys(["head", "waiting", "regions", "size", "asked", "row", "column"], 0),
+            **dict.fromkeys(["head", "waiting", "regions", "area", "asked", "row", "column"], 0),
             **dict.fromkeys(["by_hand", "by_perceptron"], False),
             free=int(valid.sum()),
             search=int(np.random.default_rng(self.seed).integers(valid.size)),
@@ -257,7 +258,7 @@ class RegionGrowing(Algorithm[GrowthState]):
             inputs["levels"],
             marks,
             queue=np.zeros((16, 2), np.int32),
-            neighbors=np.zeros((8, 2), np.int64),
+            neighbors=np.zeros((8, 2), np.uint32),
             scores=np.zeros(8),
             accepted=np.zeros(8, bool),
             **layers,
@@ -281,7 +282,7 @@ class RegionGrowing(Algorithm[GrowthState]):
             frontier=_frontier(land),
             seed_pixel=(int(now.seed_row), int(now.seed_column)) if now.seed_row >= 0 else None,
             pixel=(int(now.row), int(now.column)) if done >= 1 else None,
-            neighbors=land.neighbors[:asked],
+            neighbors=land.neighbors[:asked].astype(int),
             accepted=land.accepted[:asked] if done >= 3 else None,
         )
 
@@ -335,6 +336,8 @@ def _weights_of(perceptron: Perceptron, bands: int) -> dict[str, np.ndarray]:
             f"perceptron knows colors of {known} bands, and image has {bands}. Train one on image."
         )
     state = perceptron.state
+    if not state.iteration:
+        raise ValueError("perceptron has learned nothing yet. Pass Perceptron(image).run().")
     scale = np.array(perceptron.memory.now.scale)
     return {name: getattr(state, name) for name in LAYERS} | {"scale": scale}
 

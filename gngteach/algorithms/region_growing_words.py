@@ -72,7 +72,7 @@ def joining(land: Any, p: Any) -> str:
     now = land.now
     return (
         f"Region {now.regions:,} gains {_count(land.accepted[: now.asked].sum())}, and now has "
-        f"{now.size:,}."
+        f"{now.area:,}."
     )
 
 
@@ -80,7 +80,7 @@ def closing(land: Any, p: Any) -> str:
     now = land.now
     if now.waiting:
         return f"The frontier holds {_count(now.waiting)}, so region {now.regions:,} grows on."
-    text = f"The frontier is empty: region {now.regions:,} is complete, with {_count(now.size)}."
+    text = f"The frontier is empty: region {now.regions:,} is complete, with {_count(now.area)}."
     if not now.free:
         return f"{text} Every pixel has its region."
     ending = "" if p.automatic else "; click one to plant a seed"

@@ -9,6 +9,7 @@ from ..algorithms.pixel_pairs import as_levels
 from .photo import Photo
 
 REACH = 2  # The window is 5 x 5.
+FEWEST = 4  # Fewer close colors are not averaged: that would join neighboring impulses.
 ROWS = 64  # How many rows are filtered at a time.
 NOWHERE = -1e6  # The color of pixels without data, and beyond the frame: close to no other.
 
@@ -17,7 +18,7 @@ def sigma_filter(photo: Photo, radii: Sequence[float]) -> np.ndarray:
     """(height, width, bands) 16-bit levels, after one pass for each radius.
 
     In a pass, each pixel becomes the mean of those in its window whose color is within the radius
-    of its own.
+    of its own, if there are ``FEWEST`` of them.
     """
     result, halo = np.empty(photo.levels.shape, np.uint16), REACH * len(radii)
     for top in range(0, len(result), ROWS):
@@ -57,5 +58,6 @@ def _one_pass(planes: np.ndarray, squared_radius: np.float32) -> np.ndarray:
                         total[x] += near[x] * other[x]
         for band in range(bands):
             for x in range(width):
-                result[band, row, REACH + x] = sums[band, x] / counts[x]
+                if counts[x] >= FEWEST:
+                    result[band, row, REACH + x] = sums[band, x] / counts[x]
     return result

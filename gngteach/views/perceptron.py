@@ -30,7 +30,7 @@ class DecisionPanel(Panel):
     one band, so there the other axis is the gray that the step starts from."""
 
     title = "The learned decision"
-    margins = (46, 24, 58, 32)
+    margins = (54, 24, 56, 32)
 
     def build(self) -> None:
         axes, theme = self.axes, self.theme
@@ -128,7 +128,7 @@ class UnitsPanel(Panel):
         axes, theme, live = self.axes, self.theme, self.live
         axes.set(xlim=(0, 10), ylim=(-0.05, 1.05), yticks=[])
         units = len(self.scene.state.hidden_biases)
-        axes.set_xticks([0.7, 4.2, 8.6], ["colors", f"{units} hidden units h", "outputs P"])
+        axes.set_xticks([0.7, 4.2, 8.6], ["colors", f"hidden units h ({units})", "outputs P"])
         axes.tick_params(length=0)
         axes.spines["left"].set_visible(False)
         for x in (1.6, 6.8):
