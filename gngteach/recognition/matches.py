@@ -1,0 +1,48 @@
+"""The answer to a query."""
+
+from typing import Any, NamedTuple
+
+from ..shown import Shown
+from .index import Index, Ranking
+from .signature import Signature
+
+
+class Match(NamedTuple):
+    name: str
+    distance: float  #: What matches are ranked by. The same picture is at 0.
+    signature_distance: float  #: The paper's Dis, under the best tilt and shift.
+
+    def __repr__(self) -> str:
+        return f"Match({self.name!r}, distance={self.distance:.2f})"
+
+
+def matches_in(index: Index, ranking: Ranking) -> list[Match]:
+    names = [index.names[row] for row in ranking.rows]
+    return list(map(Match, names, ranking.distances.tolist(), ranking.signature_distances.tolist()))
+
+
+class Matches(Shown, list[Match]):
+    """A list of the nearest images, nearest first. A notebook shows them beside the query."""
+
+    figure_module = "gngteach.views.matches"
+
+    def __init__(self, index: Index, query: Signature, ranking: Ranking) -> None:
+        super().__init__(matches_in(index, ranking))
+        self.query, self.limit, self.poses = query, index.limit, ranking.poses
+        self.entries = [index.entries[row] for row in ranking.rows]
+        #: False if the query resembles nothing in the database.
+        self.recognized = self[0].distance <= self.limit and len(query.points) > 0
+
+    @property
+    def verdict(self) -> str:
+        """The outcome, in a sentence."""
+        if self.recognized:
+            return f"Recognized as {self[0].name}."
+        return "No match: the image resembles nothing in the database."
+
+    def as_dict(self) -> dict[str, Any]:
+        """The outcome, ready for JSON."""
+        return {"recognized": self.recognized, "matches": [match._asdict() for match in self]}
+
+    def __repr__(self) -> str:
+        return f"<Matches. {self.verdict}>"
