@@ -120,10 +120,12 @@ def kernel():
 def start():
     """In a new kernel, imports included. The first pass compiles, and the second finds the code."""
     for name in ("GrowingNeuralGas", "GNG on a photo"):
-        with tempfile.TemporaryDirectory() as folder:
-            with jupyter_lab(folder, {"NUMBA_CACHE_DIR": folder}) as lab:
-                for state in ("not yet compiled", "compiled"):
-                    print(f"{name}, {state}: {first_frames(lab, SUBJECTS[name])}", flush=True)
+        with (
+            tempfile.TemporaryDirectory() as top,
+            jupyter_lab(top, {"NUMBA_CACHE_DIR": top}) as lab,
+        ):
+            for state in ("not yet compiled", "compiled"):
+                print(f"{name}, {state}: {first_frames(lab, SUBJECTS[name])}", flush=True)
 
 
 def first_frames(lab, subject):

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import gngteach as gt
+from gngteach.algorithms.catalog import algorithms
 
 CASES = all_cases()
 every_case = pytest.mark.parametrize("make", CASES.values(), ids=CASES)
@@ -32,6 +33,11 @@ def live_changes(algorithm):
             low, high = parameter.slider
             value = low + (high - low) * 0.3
             yield {name: round(value) if parameter.whole else value}
+
+
+def test_every_algorithm_has_a_case():
+    assert len(algorithms()) >= 12
+    assert {type(make(0)) for make in CASES.values()} >= set(algorithms().values())
 
 
 @every_case

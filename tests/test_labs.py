@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import gngteach as gt
-from gngteach.widgets.playground import LEARNERS
+from gngteach.algorithms.catalog import learners
 
 
 def executed(code):
@@ -31,7 +31,7 @@ def test_the_playground_shows_code_that_reproduces_the_screen():
     assert ground.recipe.code.count("run.set(") == 1
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", learners())
 def test_every_learner_plays_on_flat_deep_and_moving_data(name):
     ground = gt.Playground(name)
     for data in ("cube", "jumping"):

@@ -17,6 +17,7 @@ import numpy as np
 
 from ..files import FilePath, atomic_write
 from .base import Algorithm
+from .catalog import algorithms, subclasses
 from .memory import copy_of, fields_of, is_input
 from .parameters import changed
 from .timeline import Action, Checkpoint, Timeline
@@ -151,13 +152,7 @@ def _under(prefix: str, arrays: Arrays) -> Arrays:
 
 
 def _find_class(name: str) -> type[Algorithm[Any]]:
-    import gngteach
-
-    built_in: Any = getattr(gngteach, name, None) if name in gngteach.__all__ else None  # type: ignore[attr-defined]
-    classes: list[Any] = [Algorithm]
-    for cls in classes:
-        classes.extend(cls.__subclasses__())
-    matches = [cls for cls in classes if cls.__name__ == name]
-    if not matches:
+    matches = [algorithms()[name]] if name in algorithms() else subclasses()
+    if not (matches := [cls for cls in matches if cls.__name__ == name]):
         raise ValueError(f"The saved run is of a class {name}. Define that class, then load again.")
-    return built_in if built_in in matches else matches[-1]
+    return matches[-1]

@@ -17,7 +17,7 @@ REACH = 12  # How many pixels from a mark a click may land.
 class SpacePanel(Panel):
     """Axes that fit the data, and the data on them. Subclasses draw the model over it."""
 
-    margins = (42, 24, 10, 52)
+    margins = (48, 24, 10, 52)
     algorithm: Any
 
     def __init__(self, scene: Scene) -> None:
@@ -28,7 +28,7 @@ class SpacePanel(Panel):
         self.choices = axis_choices(self.names)
         self.layers = {"Data": True}
         if scene.pixels:
-            self.margins = (42, 24, 10, 32)
+            self.margins = (48, 24, 10, 32)
 
     def build(self) -> None:
         everything = self.algorithm.inputs["points"]

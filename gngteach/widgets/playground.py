@@ -5,9 +5,8 @@ from typing import Any
 
 import ipywidgets as ipw
 
-import gngteach
-
 from .. import datasets
+from ..algorithms.catalog import learners
 from ..views.scene import Scene
 from .app import App, button, on_change, styled
 from .player import Player
@@ -15,17 +14,6 @@ from .recipe import Recipe, call, replay
 from .sketchpad import Sketchpad
 from .sliders import seed_box
 
-LEARNERS = (
-    "GrowingNeuralGas",
-    "KMeans",
-    "SelfOrganizingMap",
-    "CompetitiveLearning",
-    "NeuralGas",
-    "GrowingGrid",
-    "SplitMerge",
-    "Agglomerative",
-    "Divisive",
-)
 DRAWN = "draw your own"
 
 
@@ -38,12 +26,15 @@ class Playground(App):
         data: str = "rings",
         seed: int = 0,
         *,
-        algorithms: Sequence[str] = LEARNERS,
+        algorithms: Sequence[str] = (),
         **options: Any,
     ) -> None:
-        if algorithm not in algorithms or not set(algorithms) <= set(LEARNERS):
-            raise ValueError(f"algorithm must be among algorithms, out of: {', '.join(LEARNERS)}.")
-        self.player = Player(getattr(gngteach, algorithm)(datasets.points(data), seed), **options)
+        algorithms = algorithms or list(learners())
+        if algorithm not in algorithms or not set(algorithms) <= set(learners()):
+            raise ValueError(
+                f"algorithm must be among algorithms, out of: {', '.join(learners())}."
+            )
+        self.player = Player(learners()[algorithm](datasets.points(data), seed), **options)
         super().__init__()
         self.algorithm = ipw.Dropdown(description="Algorithm", options=algorithms, value=algorithm)
         names = [*datasets.DISTRIBUTIONS, DRAWN]
@@ -74,7 +65,7 @@ class Playground(App):
             points, code = self.pad.points, repr(self.pad.points.tolist())
         else:
             raise ValueError("The pad is empty. Drag across it to draw some points.")
-        cls, old = getattr(gngteach, self.algorithm.value), self.player.algorithms[0]
+        cls, old = learners()[self.algorithm.value], self.player.algorithms[0]
         kept = old.settings._asdict() if type(old) is cls else {}
         learner = cls(points, self.seed.value, **kept)
         self._data_code = code
