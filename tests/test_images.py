@@ -97,6 +97,18 @@ def test_damaged_exif_does_not_stop_a_photo():
 def test_16_bit_color_keeps_every_level():
     content = cv2.imencode(".png", NOISE[..., 2::-1])[1].tobytes()
     assert np.array_equal(read_image(content), NOISE[..., :3])
+    opened = Image.open(io.BytesIO(content))
+    assert np.array_equal(read_image(opened), NOISE[..., :3])
+    opened.putpixel((0, 0), (1, 2, 3))
+    assert read_image(opened)[0, 0].tolist() == [1, 2, 3]
+
+
+def test_heic_with_opacity_gray_or_more_than_8_bits():
+    assert (read_image(heic(Image.fromarray(np.dstack([PICTURE, RAMP]))))[:, 0] == 255).all()
+    assert distance(read_image(heic(Image.fromarray(PICTURE[..., 0]))), PICTURE[..., :1]) < 1
+    deep, file = NOISE[..., :3].copy(), io.BytesIO()
+    pillow_heif.from_bytes("RGB;16", (75, 50), deep.tobytes()).save(file, quality=-1, chroma=444)
+    assert read_image(file).dtype == np.uint16 and distance(read_image(file), deep) < 100
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])

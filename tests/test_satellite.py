@@ -10,27 +10,26 @@ from gngteach.satellite.map_classifier import by_majority
 
 IMAGE, TRUTH = gt.datasets.scene(bands=6, noise=25, size=96)
 TRAINING, TEST = split_blocks(TRUTH, block=12, gap=1)
+SHEAR = [[1, 0.7], [0, 1]]
 both_methods = pytest.mark.parametrize("method", ["som", "likelihood"])
 
 
 def test_corrections_undo_haze_and_gain_in_each_band():
     scene = gt.datasets.landsat()
     corrected = correct(scene)
-    assert np.percentile(corrected, [0.1, 99], axis=(0, 1)).T == pytest.approx(
-        np.tile([0, 1], (6, 1))
-    )
+    assert np.allclose(np.percentile(corrected, [0.1, 99], axis=(0, 1)), [[0], [1]])
     hazy = scene * np.array([1, 2, 0.5, 40, 3, 1]) + [900, 0, -40, 7, 0, 300]
     assert np.allclose(correct(hazy), corrected, atol=1e-6)
 
 
 @pytest.mark.parametrize("priors", [False, True])
 def test_maximum_likelihood_agrees_with_scikit_learn(priors):
-    points, classes = gt.datasets.labeled_points("uneven")
-    grid = gt.datasets.points("square", 5000)
+    points, classes = gt.datasets.labeled_points("uneven", 100_000)
+    points, grid = 100 * points @ SHEAR, 100 * gt.datasets.points("square", 300) @ SHEAR
     theirs = QuadraticDiscriminantAnalysis(priors=None if priors else [1 / 3] * 3, tol=1e-9)
-    expected = theirs.fit(points, classes).predict_log_proba(grid)
+    expected = theirs.fit(points, classes).decision_function(grid)
     ours = GaussianClassifier(points, classes, priors).scores(grid).T
-    assert np.diff(ours) == pytest.approx(np.diff(expected), rel=0.02, abs=0.5)
+    assert np.diff(ours) == pytest.approx(np.diff(expected), rel=1e-3, abs=0.05)
     assert (ours.argmax(axis=1) == expected.argmax(axis=1)).mean() > 0.999
 
 

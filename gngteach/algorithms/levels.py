@@ -5,6 +5,7 @@ stretched from its lowest to its highest value. All bands share the scale, so hu
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def common_levels(image: np.ndarray) -> np.ndarray:
     Black is 0 and white is the dtype's largest value. Values must be finite or masked, and
     masked pixels become 0. The result may share memory with ``image``.
     """
-    valid = ~np.ma.getmaskarray(image).any(axis=2) if np.ma.is_masked(image) else None
+    valid: Any = ~np.ma.getmaskarray(image).any(axis=2) if np.ma.is_masked(image) else None
     if valid is not None and not valid.any():
         raise ValueError("The image has no data: every pixel is marked as missing (no-data).")
     with np.errstate(invalid="ignore", over="ignore"):  # Masked pixels may hold anything.
@@ -48,6 +49,7 @@ def _scaled(pixels: np.ndarray, valid: np.ndarray | None) -> np.ndarray:
     if pixels.dtype == np.uint8:
         return pixels if valid is None else pixels * valid[..., None]
     distinct = _few_distinct(pixels, valid)
+    dtype: np.dtype
     if distinct is not None and (scale := _scale_of_8_bits(distinct, pixels.dtype)):
         low, span, dtype, factor = scale[0], scale[1] * 255, np.dtype(np.uint8), None
     else:

@@ -159,9 +159,18 @@ def _damaged(name: str, error: Exception) -> OSError:
 
 def _from_open_image(image: Image.Image, name: str, frame: int | None) -> Raster:
     current = image.tell()
+    file = getattr(image, "fp", None)
+    if image.format in ("PNG", "TIFF") and current == 0 and file and getattr(image, "tile", None):
+        # It is not loaded yet, and Pillow would drop bands, levels or no-data marks.
+        position = file.tell()
+        try:
+            file.seek(0)
+            return _decode(io.BytesIO(file.read()), name, frame)
+        finally:
+            file.seek(position)
     try:
         frames = getattr(image, "n_frames", 1)
-    except (SyntaxError, OSError, ValueError):  # Such as the masks of a GeoTIFF.
+    except (SyntaxError, OSError, ValueError):  # Pillow stumbles over the masks of a GeoTIFF.
         frames = 1
         image.seek(current)
     frame = choose_frame(frame, frames, current)
@@ -202,7 +211,7 @@ def _from_array(source: Any) -> Raster:
     if pixels.dtype == bool:
         pixels = pixels * np.uint8(255)
     masked = np.ma.is_masked(source)
-    missing = np.atleast_3d(source.mask).any(axis=2) if masked else None
+    missing: Any = np.atleast_3d(source.mask).any(axis=2) if masked else None
     return Raster(np.atleast_3d(pixels), alpha=None, missing=missing)
 
 

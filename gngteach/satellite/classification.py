@@ -137,7 +137,8 @@ def classify(
             classifier = by_majority(som, pixels[known], training[known])
     raw = np.empty(valid.shape, np.int32)
     for rows in strips((*pixels.shape, count)):
-        raw[rows].flat = classifier.predict(pixels[rows].reshape(-1, pixels.shape[2]))
+        found = classifier.predict(pixels[rows].reshape(-1, pixels.shape[2]))
+        raw[rows] = found.reshape(-1, pixels.shape[1])
     raw[~valid] = -1
     seconds = time.perf_counter() - started
     labels = mode_filter(raw, window)

@@ -17,7 +17,7 @@ class MapClassifier:
 
     prototypes: np.ndarray  #: (units, bands)
     unit_classes: np.ndarray  #: (units,)
-    votes: np.ndarray  #: (units, classes): the pixels that each unit's class rests on
+    votes: np.ndarray | None = None  #: (units, classes): training pixels, if there were any
 
     def predict(self, points: np.ndarray) -> np.ndarray:
         """The class of each (samples, bands) point."""
@@ -48,4 +48,4 @@ def by_clustering(som: SelfOrganizingMap, count: int) -> MapClassifier:
     runs = [KMeans(weighted, seed=som.seed + i, n_clusters=count).run() for i in range(RESTARTS)]
     centers = min(runs, key=lambda run: run.mean_squared_error()).state.prototypes
     groups = nearest_prototype(prototypes, centers[centers.sum(axis=1).argsort(kind="stable")])
-    return MapClassifier(prototypes, groups, np.eye(count, dtype=np.int64)[groups] * hits[:, None])
+    return MapClassifier(prototypes, groups)

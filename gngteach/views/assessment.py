@@ -21,7 +21,7 @@ def figure(assessment: Assessment, theme: str = "light") -> Picture:
     look, first = theme_named(theme), assessment["som"]
     side = float(np.clip(270 * first.labels.shape[0] / first.labels.shape[1], 220, 300))
     with new_picture(WIDTH, 2 * side + 50 + legend_height(first.names), theme) as page:
-        top, bottom = (row.subplots(1, 3) for row in page.subfigures(2, 1))
+        top, bottom = (row.subplots(1, 3) for row in np.array(page.subfigures(2, 1)))
         gray = first.picture.mean(axis=2, keepdims=True) / 255
         _show_areas(top[0], gray, assessment.training, look, "Training areas")
         _show_areas(bottom[0], gray, assessment.test, look, "Test areas")

@@ -72,7 +72,8 @@ def add_legend(page: Picture, names: Sequence[str], look: Theme) -> None:
 
 
 def _show_units(axes: Axes, classifier: MapClassifier, shape: Any, look: Theme) -> None:
-    silent = np.argwhere(~classifier.votes.any(axis=1).reshape(shape))
+    voted = np.ones(shape, bool) if classifier.votes is None else classifier.votes.any(axis=1)
+    silent = np.argwhere(~voted.reshape(shape))
     title = "The units (×: no votes)" if len(silent) else "The units"
     show_classes(axes, classifier.unit_classes.reshape(shape), look, title)
     if max(shape) <= 32:
