@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import metrics as metrics
+from . import recognition as recognition
 from . import satellite as satellite
 from .algorithms.agglomerative import Agglomerative as Agglomerative
 from .algorithms.base import Algorithm as Algorithm
@@ -30,6 +31,7 @@ from .experiments.compare import compare as compare
 from .experiments.sweep import sweep as sweep
 from .images import read_image as read_image
 from .recognition.database import ImageDatabase as ImageDatabase
+from .recognition.signature_map import SignatureMap as SignatureMap
 from .segmentation.graph import region_graph as region_graph
 from .segmentation.method import methods as methods
 from .segmentation.pipeline import segment as segment

@@ -15,9 +15,11 @@ from typing import Any
 
 import numpy as np
 
+import gngteach
+
 from ..files import FilePath, atomic_write
 from .base import Algorithm
-from .catalog import algorithms, subclasses
+from .catalog import subclasses
 from .memory import copy_of, fields_of, is_input
 from .parameters import changed
 from .timeline import Action, Checkpoint, Timeline
@@ -152,7 +154,7 @@ def _under(prefix: str, arrays: Arrays) -> Arrays:
 
 
 def _find_class(name: str) -> type[Algorithm[Any]]:
-    matches = [algorithms()[name]] if name in algorithms() else subclasses()
-    if not (matches := [cls for cls in matches if cls.__name__ == name]):
+    built_in: Any = getattr(gngteach, name) if name in vars(gngteach)["__all__"] else None
+    if not (matches := [cls for cls in subclasses() if cls.__name__ == name]):
         raise ValueError(f"The saved run is of a class {name}. Define that class, then load again.")
-    return matches[-1]
+    return built_in if built_in in matches else matches[-1]

@@ -1,8 +1,8 @@
 """Small runs of every algorithm, for the suites that all algorithms must pass.
 
 Each module here has ``CASES``: names, and functions from a seed to a new algorithm. A case takes
-at least three iterations, and ``run()`` finishes it within a fraction of a second. Every learner also
-gets a case with its defaults.
+at least three iterations, and ``run()`` finishes it within a fraction of a second.
+Every learner also gets a case with its defaults.
 """
 
 import importlib
