@@ -40,7 +40,7 @@ def test_units_and_edges_follow_a_plain_reading(cls, features):
         assert ("cut" in state.events) == (max(ages.values()) > 4)
         cuts += "cut" in state.events
         ages = {edge: age for edge, age in ages.items() if age <= 4}
-        np.testing.assert_allclose(state.prototypes, units, rtol=1e-9)
+        np.testing.assert_allclose(state.prototypes, units, rtol=0, atol=1e-10)
         assert dict(zip(map(tuple, state.edges), state.ages, strict=True)) == ages
         assert [state.winner, state.runner_up] == order[:2]
     assert cuts > 3
@@ -65,7 +65,7 @@ def test_the_grid_follows_a_plain_reading(seed):
     for n in range(700):
         before, state = net.state, net.step().state
         s = min(wins, key=lambda cell: math.dist(grid[cell], state.signal))
-        rate = 0.1 if full is None else decayed(0.1, 0.005, (n - full) / (700 - full))
+        rate = 0.03 if full is None else decayed(0.03, 0.005, (n - full) / (700 - full))
         for cell in wins:
             h = math.exp(-(math.dist(cell, s) ** 2) / (2 * 0.7**2))
             grid[cell] = moved(grid[cell], state.signal, rate * h)
@@ -76,7 +76,9 @@ def test_the_grid_follows_a_plain_reading(seed):
                 full = n + 1
             else:
                 grid, wins = larger, dict.fromkeys(np.ndindex(larger.shape[:2]), 0)
-        np.testing.assert_allclose(state.prototypes.reshape(*state.shape, 3), grid, rtol=1e-9)
+        np.testing.assert_allclose(
+            state.prototypes.reshape(*state.shape, 3), grid, rtol=0, atol=1e-10
+        )
         assert sorted(state.ids) == list(range(len(wins)))
     assert min(state.shape) > 2
     assert net.event_marks()["full"].tolist() == [full]

@@ -180,8 +180,9 @@ def test_one_point_is_a_finished_tree(cls):
 
 
 @every_linkage
-def test_checkpoints_leave_out_the_table_and_rebuild_it_exactly(linkage):
-    points = blobs(1500)
+@pytest.mark.parametrize("features", [2, 30])
+def test_checkpoints_leave_out_the_table_and_rebuild_it_exactly(linkage, features):
+    points = blobs(1500, features)
     tree = gt.Agglomerative(points, linkage=linkage).run(900)
     saved = pickle.dumps(tree)
     assert len(saved) < 1500**2 / 2

@@ -3,7 +3,7 @@
 A cluster lives at the place of its first point. Two things make the method quick:
 
 - Distances from a single point are computed when they are needed. Only merged clusters keep a
-  row in the table.
+  row in the table, unless the points have so many features that looking up is cheaper.
 - A merge never brings a cluster nearer to another than the nearer half was. So the distance from
   a cluster to its nearest one can only grow, and an old value serves as a lower bound.
 """
@@ -13,6 +13,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
+from . import agglomerative_words as words
 from .base import Algorithm, locked
 from .compiled import kernel
 from .hierarchy import (
@@ -20,11 +21,10 @@ from .hierarchy import (
     COMPLETE,
     LINKAGE,
     LINKAGES,
-    MEANINGS,
     SINGLE,
-    WIDEST,
     Hierarchy,
     HierarchyState,
+    as_distances,
     check_size,
     clusters_after,
     counted,
@@ -32,11 +32,11 @@ from .hierarchy import (
 from .memory import Scalars, copy_of, read_only, scalars
 from .nearest import smallest, squared_distances
 from .parameters import Parameter
-from .points import as_points
-from .state import Line, number
+from .state import Line
 from .trace import Trace, begin_iteration, end_iteration
 
 MERGE = 1  # the bit of the one event
+MANY_FEATURES = 24  # From here on, single points have rows in the table too.
 
 
 class Settings(NamedTuple):
@@ -57,7 +57,7 @@ class Forest(NamedTuple):
     from_a: np.ndarray  # for each place: its distance from A, and after the update from A ∪ B
     from_b: np.ndarray
     table: np.ndarray  # (rows, points): the distances from each merged cluster
-    rows: np.ndarray  # for each place: its row in the table, or -1 for a single point
+    rows: np.ndarray  # for each place: its row in the table, or -1
     owners: np.ndarray  # for each row in use: its place
 
 
@@ -191,13 +191,23 @@ def point_distances(forest: Forest, point: int, count: int, out: np.ndarray) -> 
 
 @kernel
 def first_bounds(forest: Forest) -> None:
-    """Find how far each point is from its nearest one, looking at each pair once."""
-    bounds, distances = forest.bounds, forest.from_a
+    """Find how far each point is from its nearest one, looking at each pair once.
+
+    A table with a row for every point is filled on the way.
+    """
+    bounds, distances, table = forest.bounds, forest.from_a, forest.table
     for point in range(1, len(bounds)):
         point_distances(forest, point, point, distances)
         bounds[point] = distances[smallest(distances, point, -1)]
         for other in range(point):
             bounds[other] = min(bounds[other], distances[other])
+        if len(table) == len(bounds):
+            for other in range(point):
+                table[point, other] = table[other, point] = distances[other]
+    if len(table) == len(bounds):
+        for point in range(len(bounds)):
+            forest.rows[point] = forest.owners[point] = point
+        forest.now.used = len(bounds)
 
 
 @kernel
@@ -206,41 +216,6 @@ def rejoin(forest: Forest, pairs: np.ndarray) -> None:
     for index in range(len(pairs)):
         distances_from(forest, pairs[index, 0], forest.from_a)
         join(forest, pairs[index, 0], pairs[index, 1])
-
-
-def _cluster(forest: Forest, place: int) -> str:
-    if forest.sizes[place] == 1:
-        return f"point {place}"
-    return f"cluster {forest.ids[place]} ({counted(int(forest.sizes[place]), 'point')})"
-
-
-def explain_closest(forest: Forest, p: Settings) -> str:
-    now = forest.now
-    text = f"The closest are {_cluster(forest, now.a)} and {_cluster(forest, now.b)}, "
-    if forest.sizes[now.a] == forest.sizes[now.b] == 1:
-        return f"{text}at distance {number(now.height)}."
-    return f"{text}at {number(now.height)}: {MEANINGS[now.linkage]}."
-
-
-def explain_merge(forest: Forest, p: Settings) -> str:
-    count, merged = len(forest.sizes), forest.now.merged
-    a, b, height, size = forest.merges[merged - 1]
-    return (
-        f"Clusters {a:.0f} and {b:.0f} merge at height {number(height)}, into cluster "
-        f"{count + merged - 1} of {size:,.0f} points. "
-        f"That leaves {counted(count - merged, 'cluster')}."
-    )
-
-
-def explain_update(forest: Forest, p: Settings) -> str:
-    now = forest.now
-    name = forest.ids[min(now.a, now.b)]
-    if now.merged == len(forest.merges):
-        return f"Cluster {name} holds every point, so there is nothing left to measure."
-    return (
-        f"Cluster {name} gets its {p.linkage} linkage to every other cluster. The nearest is "
-        f"{_cluster(forest, now.nearest)}, at {number(forest.bounds[min(now.a, now.b)])}."
-    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -267,9 +242,9 @@ class Agglomerative(Hierarchy[MergeState]):
     loop = staticmethod(loop)
     measure = staticmethod(measure)
     lines = (
-        Line("Find the two closest clusters, A and B", find_closest, explain_closest),
-        Line("Merge them at the height d(A, B)", merge, explain_merge),
-        Line("Measure d(A ∪ B, C) for every other C", update_distances, explain_update),
+        Line("Find the two closest clusters, A and B", find_closest, words.closest),
+        Line("Merge them at the height d(A, B)", merge, words.merging),
+        Line("Measure d(A ∪ B, C) for every other C", update_distances, words.update),
     )
 
     @classmethod
@@ -279,7 +254,7 @@ class Agglomerative(Hierarchy[MergeState]):
         They have no coordinates, so the prototypes have no features and ``predict`` is refused.
         """
         check_size(cls.__name__, len(distances) if np.ndim(distances) == 2 else 0, 0)
-        table = _checked_distances(distances)
+        table = as_distances(distances)
         algorithm = object.__new__(cls)
         inputs = {"points": np.empty((len(table), 0)), "distances": table}
         Algorithm.__init__(algorithm, inputs, linkage=linkage, **parameters)
@@ -302,7 +277,7 @@ class Agglomerative(Hierarchy[MergeState]):
         forest = (self.fork().step() if unmeasured else self).memory
         places, out = np.flatnonzero(forest.sizes), np.empty(len(forest.sizes))
         table = np.empty((len(places), len(places)))
-        for row, place in enumerate(places):
+        for row, place in enumerate(places.tolist()):
             distances_from(forest, place, out)
             table[row], table[row, row] = out[places], 0
         return table
@@ -345,13 +320,16 @@ class Agglomerative(Hierarchy[MergeState]):
         forest.now.converged = self.iteration >= self.budget
         if len(forest.table):
             return forest
-        forest = forest._replace(table=np.empty((count // 2, count)))
+        wide = len(forest.columns) >= MANY_FEATURES
+        forest = forest._replace(table=np.empty((count if wide else count // 2, count)))
         if self.iteration:
             places = list(range(count))
             pairs = forest.merges[: self.iteration, :2].astype(np.int64)
             for a, b in pairs.tolist():
                 places.append(min(places[a], places[b]))
             forest.sizes[:], forest.rows[:], forest.now.used = 1, -1, 0
+            if wide:
+                first_bounds(forest._replace(bounds=np.zeros(count)))
             rejoin(forest, np.array(places)[pairs])
         return forest
 
@@ -369,22 +347,4 @@ class Agglomerative(Hierarchy[MergeState]):
         return f"Every point starts as its own cluster: {counted(len(self.points), 'cluster')}."
 
     def summarize(self) -> str:
-        return explain_merge(self.memory, self.settings)
-
-
-def _checked_distances(distances: Any) -> np.ndarray:
-    shape = np.shape(distances)
-    if len(shape) != 2 or shape[0] != shape[1]:
-        fix = " For SciPy's condensed form, use squareform(distances)." * (len(shape) == 1)
-        raise ValueError(f"distances must have shape (samples, samples), not {shape}.{fix}")
-    table = as_points(distances, "distances")
-    if not 0 <= table.min() <= table.max() <= WIDEST:
-        raise ValueError(f"distances must lie between 0 and {WIDEST:g}. Clip or scale them.")
-    rounding = 1e-6 * table.max()
-    if table.diagonal().max() > rounding:
-        raise ValueError("distances must be 0 on its diagonal. Turn similarities into distances.")
-    if np.array_equal(table, table.T):
-        return table
-    if np.abs(table - table.T).max() > rounding:
-        raise ValueError("distances must be symmetric. Use np.minimum(distances, distances.T).")
-    return np.minimum(table, table.T)
+        return words.merging(self.memory, self.settings)

@@ -51,7 +51,7 @@ def move_winner(net: Network, p: Settings) -> None:
 def loop(net: Network, p: Settings, trace: Trace) -> None:
     while begin_iteration(net.now, trace):
         draw_signal(net, p)
-        find_winners(net, p)
+        find_winners(net, p)  # type: ignore[arg-type]
         if has_edges(net, p):
             age_edges(net, p)
             connect_winners(net, p)

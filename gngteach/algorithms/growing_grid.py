@@ -32,18 +32,18 @@ class Settings(NamedTuple):
     ] = 100
     wins_per_unit: Annotated[
         int, Parameter("Signals between insertions, for each unit.", 1, symbol="λ", slider=(1, 100))
-    ] = 20
+    ] = 30
     sigma: Annotated[
         float, Parameter("The neighborhood's width, in grid steps.", 0.001, 1e6, "σ", (0.1, 3))
     ] = 0.7
     rate: Annotated[
         float, Parameter("Share of the way to x that the winner moves.", 0, 1, "ε_0", (0, 0.5))
-    ] = 0.1
+    ] = 0.03
     final_rate: Annotated[
         float,
         Parameter("The share to which it shrinks after growth.", 1e-9, 1, "ε_end", (0.001, 0.5)),
     ] = 0.005
-    iterations: Annotated[int, Parameter("The budget of signals.", 0)] = 30_000
+    iterations: Annotated[int, Parameter("The budget of signals.", 0)] = 40_000
 
 
 class Grid(NamedTuple):

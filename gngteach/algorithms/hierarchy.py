@@ -12,6 +12,7 @@ import numpy as np
 from .base import Algorithm
 from .learner import Learner, PrototypeState
 from .parameters import Parameter, whole_number
+from .points import as_points
 
 LINKAGES = ("single", "complete", "average", "ward")
 SINGLE, COMPLETE, AVERAGE, WARD = range(4)
@@ -97,7 +98,7 @@ class Hierarchy(Learner[StateT]):
         if np.ptp(self.points, axis=0).max(initial=0) > WIDEST:
             raise ValueError(f"points spans more than {WIDEST:g}. Divide it by a constant.")
 
-    def cluster_fields(self, names: np.ndarray) -> dict[str, np.ndarray]:
+    def cluster_fields(self, names: np.ndarray) -> dict[str, Any]:
         """``labels``, ``sizes``, ``ids`` and ``prototypes``, given each point's cluster by name."""
         labels, ids = numbered(names)
         sizes = np.bincount(labels)
@@ -116,6 +117,25 @@ def check_size(owner: str, count: int, features: int) -> None:
             f"{count:,}. Cluster a random sample, or the prototypes of KMeans or GrowingNeuralGas, "
             "and label the rest with predict()."
         )
+
+
+def as_distances(distances: Any) -> np.ndarray:
+    """A symmetric float64 copy of a (samples, samples) matrix of distances."""
+    shape = np.shape(distances)
+    if len(shape) != 2 or shape[0] != shape[1]:
+        fix = " For SciPy's condensed form, use squareform(distances)." * (len(shape) == 1)
+        raise ValueError(f"distances must have shape (samples, samples), not {shape}.{fix}")
+    table = as_points(distances, "distances")
+    if not 0 <= table.min() <= table.max() <= WIDEST:
+        raise ValueError(f"distances must lie between 0 and {WIDEST:g}. Clip or scale them.")
+    rounding = 1e-6 * table.max()
+    if table.diagonal().max() > rounding:
+        raise ValueError("distances must be 0 on its diagonal. Turn similarities into distances.")
+    if np.array_equal(table, table.T):
+        return table
+    if np.abs(table - table.T).max() > rounding:
+        raise ValueError("distances must be symmetric. Use np.minimum(distances, distances.T).")
+    return np.minimum(table, table.T)
 
 
 def numbered(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -88,7 +88,7 @@ def loop(net: Network, p: Settings, trace: Trace) -> None:
             connect_winners(net, p)
             remove_old_edges(net, p)
         weigh_ranks(net, p)
-        move_units(net, p)
+        move_units(net, p)  # type: ignore[arg-type]
         end_iteration(net.now, trace, measure(net))
 
 

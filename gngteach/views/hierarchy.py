@@ -13,7 +13,8 @@ from .panel import Layout, Panel, Point
 from .scene import Scene
 from .space import SpacePanel, sample
 
-FEW = 20  # Up to this many clusters or points are named.
+FEW = 20  # Up to this many clusters are named.
+NAME_WIDTH = 16  # pixels that the number under a leaf needs
 MOST_LINKS = 600  # Of a larger tree, only the highest links are drawn.
 MOST_SPOKES = 400
 
@@ -90,7 +91,7 @@ class ClusterPanel(SpacePanel):
         axes, theme, live = self.axes, self.theme, self.live
         self.spots = self.project(sample(self.algorithm.points))
         size = float(np.clip(60 / np.sqrt(len(self.spots)), 3, 7))
-        thin = {"linewidth": size / 5, "alpha": 0.45}
+        thin: dict[str, Any] = {"linewidth": size / 5, "alpha": 0.45}
         self.spokes = [live(axes.plot([], [], color=color, **thin)[0]) for color in theme.series]
         self.clusters = [live(dots(axes, color, size)) for color in (*theme.series, theme.data)]
         self.means = live(dots(axes, theme.ink, 6, "+", markeredgewidth=1.2, label="mean"))
@@ -150,7 +151,7 @@ class DendrogramPanel(Panel):
     A cluster that has not been split yet is a triangle over its points.
     """
 
-    margins = (42, 24, 10, 52)
+    margins = (46, 24, 10, 52)
     algorithm: Any
 
     def __init__(self, scene: Scene, trees: Trees) -> None:
@@ -190,7 +191,7 @@ class DendrogramPanel(Panel):
         place(self.level, [(x, y) for y in state.heights[-1:] for x in self.axes.get_xlim()])
         row = self.scene.selected_row
         place(self.chosen, [] if row is None else (tree.x[nodes[row]], tree.y[nodes[row]]))
-        if self.merging and count <= FEW:
+        if self.merging and count <= self.size[0] / NAME_WIDTH:
             pixel = np.ptp([self.axes.get_xlim(), self.axes.get_ylim()], axis=1) / self.size
             shifts = [(-5 - 3 * len(str(point)), -18) for point in range(count)] * pixel
             self.names_shown.show(range(count), shifts + tree.x[:count, None] * (1, 0))
