@@ -1,4 +1,5 @@
 from . import datasets as datasets
+from . import images as images
 from . import metrics as metrics
 from . import recognition as recognition
 from . import satellite as satellite

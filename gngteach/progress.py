@@ -1,6 +1,8 @@
 """Progress bars that appear only when there is time to read them."""
 
+import os
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 
@@ -13,4 +15,16 @@ def progress_bar(
     """
     from tqdm.auto import tqdm
 
-    return tqdm(items, total=total, desc=label, delay=delay, leave=False)
+    hidden = bool(os.environ.get("TQDM_DISABLE"))
+    bar = tqdm(items, total=total, desc=label, delay=max(delay, 1e-9), leave=False, disable=hidden)
+    if widget := getattr(bar, "container", None):
+        widget._ipython_display_ = partial(_display_without_text, widget.model_id)
+    return bar
+
+
+def _display_without_text(model_id: str) -> None:
+    """The usual text, such as "78%", would stay in the saved notebook."""
+    from IPython.display import display
+
+    view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
+    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)

@@ -54,7 +54,8 @@ def test_ctrl_c_stops_a_long_run_and_leaves_a_true_state():
 
 def test_a_long_run_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr(engine, "PROGRESS_AFTER_SECONDS", 0)
-    gt.GrowingNeuralGas(blobs()).run(1000)
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    gt.GrowingNeuralGas(blobs()).run(2_000_000)
     assert "GrowingNeuralGas" in capsys.readouterr().err
 
 

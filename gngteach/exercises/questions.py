@@ -56,12 +56,17 @@ def until_winner(algorithm: Any) -> Any:
 
 
 def which_wins(algorithm: Any) -> Question | None:
-    state = algorithm.run(7).substep().state
+    for _ in range(30):  # Pass over the signals that are too close to call by eye.
+        state = algorithm.run(3).substep().state
+        if state.signal is None:
+            return None
+        distances = np.linalg.norm(state.prototypes - state.signal, axis=1)
+        if (distances < 1.2 * distances.min()).sum() == 1:
+            break
     winner = until_winner(algorithm.fork()).state.winner
-    if state.signal is None or state.winner is not None or winner is None:
+    if state.winner is not None or winner is None:
         return None
     names = [f"Unit {name}" for name in unit_ids(state)]
-    distances = np.linalg.norm(state.prototypes - state.signal, axis=1)
     remarks = [f"{x} is at distance {number(d)}." for x, d in zip(names, distances, strict=True)]
     text = "The star is the new signal. Which unit wins?"
     return ranked(text, names, distances, remarks, winner, until_winner)

@@ -43,7 +43,8 @@ class SpacePanel(Panel):
         if len(shown) == 1:
             self._draw_histogram(spots[:, 0])
         else:
-            self._fit(spots.min(axis=0), spots.max(axis=0))
+            stray = 0.002 if self.scene.pixels else 0  # A few glints must not set the scale.
+            self._fit(*np.quantile(spots, [stray, 1 - stray], axis=0))
             self.drifting = len(everything) > len(self.algorithm.points)
             if self.options["Data"]:
                 self.draw_data()
