@@ -199,3 +199,10 @@ def test_explanations_count_what_the_state_shows():
     assert "8 neighbors" in texts[2]
     assert "gains 8 pixels, and now has 9." in texts[4]
     assert "complete, with 25 pixels" in growing.run().summary
+
+
+def test_the_method_reads_an_image_finer_than_8_bits():
+    image, truth, _ = scene(0, 64, 1, 50, 8, 0)
+    fine = image * 256.0 + np.random.default_rng(0).integers(256, size=image.shape)
+    labels = gt.segment(fine.astype(np.uint16), "perceptron").labels
+    assert adjusted_rand_score(truth.ravel(), labels.ravel()) >= 0.98

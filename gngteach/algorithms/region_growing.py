@@ -162,8 +162,8 @@ def random_free_pixel(land: Land) -> tuple[int, int]:
 
 
 @kernel
-def squared_distance(first: np.ndarray, second: np.ndarray) -> int:
-    total = 0
+def squared_distance(first: np.ndarray, second: np.ndarray) -> np.int64:
+    total = np.int64(0)
     for band in range(len(first)):
         total += (np.int64(first[band]) - np.int64(second[band])) ** 2
     return total
@@ -227,7 +227,7 @@ class RegionGrowing(Algorithm[GrowthState]):
             parameters.setdefault("automatic", False)
         super().__init__(inputs, seed, **parameters)
 
-    def check(self, settings: Settings) -> None:
+    def check(self, settings: Any) -> None:
         if settings.decided_by == "perceptron" and "scale" not in self.inputs:
             raise ValueError(
                 "decided_by='perceptron' needs one: "

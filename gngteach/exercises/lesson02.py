@@ -36,7 +36,7 @@ def exercise_2(as_points: Any) -> str:
         image = random.integers(256, size=(height, width, 3), dtype=np.uint8)
         colors, places = image.reshape(-1, 3), np.argwhere(np.ones((height, width)))
         shares = places / (height, width)
-        slips = {
+        slips: dict[str, Any] = {
             "Divide the colors by 255.": (colors, weight * shares),
             "Divide rows by the height, and columns by the width.": (colors / 255, weight * places),
             "The row comes before the column.": (colors / 255, weight * shares[:, ::-1]),

@@ -47,15 +47,19 @@ class DecisionPanel(Panel):
         axes.set_yticks(ends, [f"{y:.2g}" for y in (reach, 0, -reach)])
         axes.set_xlabel("gray of the pixel" if bands == 1 else f"step in {names[0]}")
         axes.set_ylabel(f"step in {'gray' if bands == 1 else names[1]}")
-        radius, style = GRID / 2 * tolerance / reach, {"color": theme.ink, "linestyle": "--"}
+        radius = GRID / 2 * tolerance / reach
+        style: dict[str, Any] = {"color": theme.ink, "linestyle": "--", "linewidth": 1}
         if bands == 1:
             for side in (-radius, radius):
-                self.live(axes.axhline(ends[1] + side, linewidth=1, zorder=3, **style))
+                self.live(axes.axhline(ends[1] + side, zorder=3, **style))
         else:
-            circle = Circle((ends[1], ends[1]), radius, fill=False, linewidth=1, zorder=3, **style)
+            circle = Circle((ends[1], ends[1]), radius, fill=False, zorder=3, **style)
             self.live(axes.add_patch(circle))
-        keys = [Patch(color=theme.signal, label="yes"), Patch(color=theme.rule, label="no")]
-        keys += axes.plot([], [], linewidth=1, label="τ", **style)
+        keys: list[Any] = [
+            Patch(color=theme.signal, label="yes"),
+            Patch(color=theme.rule, label="no"),
+        ]
+        keys += axes.plot([], [], label="τ", **style)
         axes.legend(
             handles=keys, loc="upper left", bbox_to_anchor=(1, 1), handlelength=1.4, borderpad=0
         )
@@ -136,7 +140,7 @@ class UnitsPanel(Panel):
         self.swatches = [live(dots(axes, theme.paper, 20, "s")) for _ in range(2)]
         self.columns = 2.1 + 4.2 * (np.arange(units) + 0.5) / units
         width = min(0.72 * 0.3 * self.size[0] / units, 10)
-        bar = {"solid_capstyle": "butt"}
+        bar: dict[str, Any] = {"solid_capstyle": "butt"}
         self.hidden = live(axes.plot([], [], color=theme.unit, linewidth=width, **bar)[0])
         self.outputs = [
             live(axes.plot([], [], color=color, linewidth=14, **bar)[0])

@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_rgb
 
+from ..segmentation.labels import borders
 from .curves import CurvePanel
 from .image_map import ImageMap, colors_of
-from .marks import Raster, borders, dots, place, ring
+from .marks import Raster, dots, place, ring
 from .panel import Layout, Panel, Point
 from .scene import Scene
 
 REACH = 3  # The close-up shows this many pixels on each side of v.
 CELL = 20  # and each of them this many dots wide
-OUTLINE = {"markeredgecolor": "white", "markeredgewidth": 0.8}
+OUTLINE: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 0.8}
 
 
 def layout(scene: Scene) -> Layout:

@@ -11,7 +11,7 @@ from ...algorithms.perceptron import HiddenUnits, Perceptron, TrainingSetName
 from ...algorithms.pixel_pairs import LEAST_TOLERANCE, Levels, noise_distance, usual_tolerance
 from ...algorithms.region_growing import RegionGrowing
 from ..method import Outcome
-from ..photo import TOP, Photo
+from ..photo import Photo
 from ..sigma_filter import sigma_filter
 from ..stage import Stage
 
@@ -54,7 +54,7 @@ def run(photo: Photo, p: Settings, seed: int) -> Outcome:
 
 def finished_runs(photo: Photo, p: Settings, seed: int) -> tuple[Perceptron, RegionGrowing]:
     """The trained perceptron, and the regions that it has grown."""
-    noise = noise_distance(photo.levels, photo.valid, TOP)
+    noise = noise_distance(photo.levels, photo.valid, photo.top)
     levels = sigma_filter(photo, [radius * noise for radius in RADII if p.denoise and noise])
     levels.flags.writeable = False  # so that both runs share it
     image = Levels(levels, photo.valid)
