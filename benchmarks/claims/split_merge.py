@@ -84,9 +84,7 @@ def on_known_clusters(sets=15):
             points = random.integers(k, size=(2000, 1)) + random.normal(0, 0.1, (2000, 1))
             searched += len(gt.SplitMerge(points, seed).run().state.ids) == k
             swept += gt.choose_k(points, seed=seed).k == k
-        print(
-            f"{k} true clusters: split and merge right in {searched} of {sets}, the sweep in {swept}"
-        )
+        print(f"{k} true clusters: found in {searched} of {sets} sets; by the sweep in {swept}")
 
 
 if __name__ == "__main__":

@@ -56,7 +56,9 @@ def tally_fields(features: int, units: int) -> dict[str, np.ndarray]:
 
 def labels_of(net: Any) -> np.ndarray:
     """Each point's unit, in the order in which the points were given."""
-    return net.labels.ravel()[net.places]
+    labels = net.labels.ravel().take(net.places)
+    labels.flags.writeable = False  # A state then needs no copy.
+    return labels
 
 
 @kernel

@@ -42,12 +42,13 @@ def fill_neighborhood(heights: np.ndarray, grid: np.ndarray, center: int, sigma:
 
 @kernel
 def decay(t: float) -> float:
-    """exp(−t) to within 1e-12, for t ≥ 0, as exp(−t / 1024) squared ten times.
+    """exp(−t) to within 1e-12, for t ≥ 0, as exp(−t / 256) squared eight times.
 
     Unlike ``math.exp`` this is plain arithmetic, which a loop does for many units at once.
     """
-    u = min(t, FAINT) * (-1 / 1024)
-    h = 1 + u * (1 + u * (1 / 2 + u * (1 / 6 + u * (1 / 24))))
-    for _ in range(10):
+    u = min(t, FAINT) * (-1 / 256)
+    v = u * u
+    h = (1 + u) + v * ((1 / 2 + u * (1 / 6)) + v * (1 / 24 + u * (1 / 120)))  # Taylor's series
+    for _ in range(8):
         h *= h
     return h if t < FAINT else 0.0

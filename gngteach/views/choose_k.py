@@ -24,7 +24,8 @@ def figure(choice: ChoiceOfK, theme: str = "light") -> Picture:
             axes.set(title=title, xlabel="number of clusters, K", ylim=(0, values.max() * 1.1 or 1))
             axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
             axes.grid(axis="y", linewidth=0.4)
-        right.set_title(f"The lowest index: K = {choice.k}")
+        edge = ", the last tried" * bool(choice.k == choice.ks[-1])
+        right.set_title(f"Lowest at K = {choice.k}{edge}")
         _draw_clusters(right, choice, colors)
     return page
 

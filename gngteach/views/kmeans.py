@@ -27,7 +27,10 @@ class CenterPanel(NetworkPanel):
     def update(self, state: Any) -> None:
         super().update(state)
         self.units.set_linewidth(1.3 if len(self.spots) <= FEW_UNITS else 0.7)
-        if len(self.names) == 1 and not self.scene.pixels:
+        if self.scene.pixels:  # A center has the color of the points around it, so it needs a rim.
+            dark = self.scene.pixels.to_color(state.prototypes).mean(axis=1) < 0.3
+            self.units.set_edgecolor(np.where(dark, "white", "black").tolist())
+        elif len(self.names) == 1:
             self.units.set_facecolor(self.theme.colors(np.arange(len(self.spots))))  # type: ignore[arg-type]
         if "Cuts" in self.shown:
             levels, (low, high) = np.unique(self.spots[:, 0]), self.axes.get_ylim()
