@@ -7,7 +7,12 @@ from typing import Any
 
 
 def progress_bar(
-    items: Iterable[Any] | None = None, *, total: int | None = None, label: str, delay: float = 2.0
+    items: Iterable[Any] | None = None,
+    *,
+    total: int | None = None,
+    done: int = 0,
+    label: str,
+    delay: float = 2.0,
 ) -> Any:
     """A tqdm bar that shows after ``delay`` seconds and leaves nothing behind.
 
@@ -15,8 +20,8 @@ def progress_bar(
     """
     from tqdm.auto import tqdm
 
-    hidden = bool(os.environ.get("TQDM_DISABLE"))
-    bar = tqdm(items, total=total, desc=label, delay=max(delay, 1e-9), leave=False, disable=hidden)
+    manner = {"delay": max(delay, 1e-9), "disable": bool(os.environ.get("TQDM_DISABLE"))}
+    bar = tqdm(items, total=total, initial=done, desc=label, leave=False, **manner)
     if widget := getattr(bar, "container", None):
         widget._ipython_display_ = partial(_display_without_text, widget.model_id)
     return bar

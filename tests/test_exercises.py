@@ -35,6 +35,12 @@ def test_right_rules_pass_and_run_and_known_slips_are_named(name):
             assert advice in gt.check_rule(algorithm, slip, rule.name).message
 
 
+def test_gradient_descent_is_a_rule_of_the_perceptron():
+    perceptron = gt.Perceptron(gt.datasets.scene()[0])
+    assert gt.check_rule(perceptron, lambda w, g, rate: w - g * rate, "descend", 50)
+    assert "climbs" in gt.check_rule(perceptron, lambda w, g, rate: w + g * rate, "descend").message
+
+
 def test_the_first_departure_is_reported_with_its_numbers():
     uses = []
 

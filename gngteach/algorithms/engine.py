@@ -193,7 +193,8 @@ class Engine:
                 if seconds > PROGRESS_AFTER_SECONDS:
                     if bar is None:
                         total = target[0] if target[0] < FOREVER else None
-                        bar = progress_bar(total=total, label=type(self).__name__, delay=0)
+                        name = type(self).__name__
+                        bar = progress_bar(total=total, done=reached[0], label=name, delay=0)
                     bar.update(reached[0] - bar.n)
         except BaseException:
             # Ctrl-C or a faulty line may have struck in mid-change: replay to a sound position.

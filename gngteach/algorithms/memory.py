@@ -18,7 +18,6 @@ Scalars = Any  # A NumPy record: its fields are read and written as attributes, 
 def scalars(seed: int, **values: float) -> Scalars:
     """The record ``now`` of a memory. Each field has the type of its starting value.
 
-    A field must not be named like an attribute of NumPy's records, such as ``size``.
     Every record also has these fields:
 
     - ``iteration``: how many iterations are complete. The one under way is ``iteration + 1``.
@@ -37,6 +36,8 @@ def scalars(seed: int, **values: float) -> Scalars:
 
 @cache
 def _layout(fields: tuple[tuple[str, str], ...]) -> np.dtype:
+    if taken := [name for name, _ in fields if hasattr(np.record, name)]:
+        raise ValueError(f"now.{taken[0]} would read NumPy's own attribute. Use another name.")
     # numba remembers every dtype object that it meets, so equal layouts must be one object.
     return np.dtype((np.record, np.dtype(list(fields), align=True)), align=True)
 

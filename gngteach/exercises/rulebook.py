@@ -12,6 +12,7 @@ from ..algorithms.growing_grid import GrowingGrid
 from ..algorithms.kmeans import KMeans
 from ..algorithms.lattice import grid_positions
 from ..algorithms.neural_gas import NeuralGas
+from ..algorithms.perceptron import Perceptron
 from ..algorithms.som import SelfOrganizingMap
 from .rule import Call, Rule
 
@@ -70,6 +71,18 @@ def all_moves(old: Any, new: Any, p: Any) -> Calls:
     )
 
 
+def descent(old: Any, new: Any, p: Any) -> Calls:
+    gradients = {
+        "hidden_weights": np.outer(old.x, old.hidden_deltas),
+        "output_weights": np.outer(old.output_deltas, old.hidden),
+        "hidden_biases": old.hidden_deltas,
+        "output_biases": old.output_deltas,
+    }
+    for name, gradient in gradients.items():
+        yield Call((getattr(old, name), gradient, new.now.rate), getattr(new, name), slice(None))
+
+
+CLIMBING = {"That climbs the loss. Step against the gradient.": lambda w, g, rate: w + rate * g}
 MOVING = {
     f"That moves the unit away from the signal: {FLIPPED}. The direction from w to x is x − w.": (
         lambda w, x, rate: w - rate * (x - w)
@@ -137,4 +150,7 @@ RULES: dict[type, list[Rule]] = {
         MOVE_UNITS,
     ],
     GrowingGrid: [MOVE_UNITS],
+    Perceptron: [
+        Rule("descend", ("w", "gradient", "rate"), "the new w", "descend", descent, CLIMBING)
+    ],
 }

@@ -94,14 +94,6 @@ def pixel_at(point: tuple[float, float], shape: tuple[int, ...]) -> tuple[int, i
     return min(max(round(y), 0), shape[0] - 1), min(max(round(x), 0), shape[1] - 1)
 
 
-def borders(labels: np.ndarray) -> np.ndarray:
-    """The pixels whose right or lower neighbor has another label."""
-    found = np.zeros(labels.shape, bool)
-    found[:, :-1] = labels[:, :-1] != labels[:, 1:]
-    found[:-1] |= labels[:-1] != labels[1:]
-    return found
-
-
 def voronoi_walls(sites: np.ndarray, center: np.ndarray, reach: float) -> np.ndarray:
     """The (walls, 2, 2) between the cells of sites in the plane, within ``reach`` of a center."""
     from scipy.spatial import Voronoi
