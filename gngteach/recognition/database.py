@@ -32,8 +32,8 @@ class ImageDatabase(Shown):
 
     >>> from gngteach import datasets
     >>> signs = ImageDatabase.from_folder(datasets.signs_folder())
-    >>> signs.match(datasets.signs_folder() / "warning/children.png")[0]
-    Match('warning/children.png', distance=0.00)
+    >>> signs.match(datasets.signs_folder() / "warning/elephant-crossing.png")[0]
+    Match('warning/elephant-crossing.png', distance=0.00)
     """
 
     figure_module = "gngteach.views.database"

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -26,27 +25,24 @@ class Entry:
     png: bytes  #: The canvas, compressed.
     vector: np.ndarray  #: Its signature.
     digest: str  #: The same for images with the same pixels.
+    thumbnail: Thumbnail
+    sketch: np.ndarray
 
     @classmethod
-    def of(cls, signature: Signature) -> "Entry":
-        image = np.ascontiguousarray(signature.image)
-        digest = hashlib.sha256(f"{image.shape}".encode())
-        digest.update(image.data)
+    def of(cls, signature: Signature, digest: str | None = None) -> "Entry":
+        """The digest is that of the signature's image, unless one is given."""
+        if digest is None:
+            hashed = hashlib.sha256(f"{signature.image.shape}".encode())
+            hashed.update(np.ascontiguousarray(signature.image).data)
+            digest = hashed.hexdigest()[:32]
         _, png = cv2.imencode(".png", cv2.cvtColor(signature.canvas, cv2.COLOR_RGB2BGR))
-        return cls(png.tobytes(), signature.vector, digest.hexdigest()[:32])
+        sketch = signature.thumbnail.sketches([np.eye(2, 3)])[0]
+        return cls(png.tobytes(), signature.vector, digest, signature.thumbnail, sketch)
 
     @property
     def canvas(self) -> np.ndarray:
         """The (128, 128, 3) picture."""
         return cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR_RGB)
-
-    @cached_property
-    def thumbnail(self) -> Thumbnail:
-        return Thumbnail(self.canvas)
-
-    @cached_property
-    def sketch(self) -> np.ndarray:
-        return self.thumbnail.sketches([np.eye(2, 3)])[0]
 
 
 class Ranking(NamedTuple):
@@ -64,16 +60,13 @@ class Index:
     def __init__(self, entries: Mapping[str, Entry], settings: Settings) -> None:
         self.names, self.entries, self.settings = list(entries), list(entries.values()), settings
         self.vectors = np.array([entry.vector for entry in self.entries])
+        self.sketches = np.array([entry.sketch for entry in self.entries])
         #: The distance beyond which two pictures do not resemble each other.
         self.limit = 0.5 if settings.verify else 0.3
 
     def upright(self, row: int) -> Signature:
         """The signature of a stored canvas, which needs no tilting."""
         return Signature.of_canvas(self.entries[row].canvas, self.settings._replace(tilt=0))
-
-    @cached_property
-    def sketches(self) -> np.ndarray:
-        return np.array([entry.sketch for entry in self.entries])
 
     def recognize(self, rgb: np.ndarray, count: int) -> tuple[Signature, Ranking]:
         """Search under the framings of a picture, the most promising first, until one fits."""

@@ -151,7 +151,7 @@ def knot_weights(points: np.ndarray, settings: Settings) -> np.ndarray:
     x, y = np.rint(points).astype(np.intp).clip(0, CANVAS - 1).T
     counts = np.bincount(y * CANVAS + x, minlength=CANVAS**2).reshape(CANVAS, CANVAS)
     reach, knots, steps = _reach(settings), settings.knots, 2 * settings.shifts + 1
-    sums = (reach @ counts.astype(np.float32) @ reach.T).reshape(steps, knots, steps, knots)
+    sums = (reach @ counts.astype(float) @ reach.T).reshape(steps, knots, steps, knots)
     weights = sums.swapaxes(1, 2).reshape(-1, knots, knots)
     return weights / np.maximum(np.linalg.norm(weights, axis=(1, 2), keepdims=True), 1e-9)
 
@@ -172,7 +172,7 @@ def _reach(settings: Settings) -> np.ndarray:
     """The Gaussian of each shifted knot at each pixel of one axis. σ is half the spacing."""
     places = (offsets(settings)[:, None] + knot_places(settings.knots)).reshape(-1, 1)
     reach = np.exp(-0.5 * ((np.arange(CANVAS) - places) * 2 * settings.knots / CANVAS) ** 2)
-    return np.where(reach < 1e-9, 0, reach).astype(np.float32)  # Subnormal numbers are slow.
+    return np.where(reach < 1e-9, 0, reach)  # Subnormal numbers would slow the search.
 
 
 def vectors(weights: np.ndarray, shares: np.ndarray, settings: Settings) -> np.ndarray:

@@ -31,7 +31,7 @@ def save(entries: Mapping[str, Entry], settings: Settings, path: FilePath) -> No
                 "name": name,
                 "digest": entry.digest,
                 "shares": signature.shares.round(4).tolist(),
-                "weights": signature.weights.astype(float).round(4).tolist(),
+                "weights": signature.weights.round(4).tolist(),
                 "canvas": base64.b64encode(entry.png).decode(),
             }
             file.write(f"{',' * bool(position)}\n{json.dumps(record)}".encode())
@@ -83,10 +83,9 @@ def _field(record: Any, key: str, kind: type, wanted: str) -> Any:
 def _entry(record: dict[str, Any], name: str, settings: Settings) -> Entry:
     text, digest = (_field(record, key, str, f"text in {name!r}") for key in ("canvas", "digest"))
     try:
-        png = base64.b64decode(text)
-        canvas = read_image(png)
+        canvas = read_image(base64.b64decode(text))
     except (OSError, ValueError):
         canvas = np.empty(0)
     if canvas.shape != (CANVAS, CANVAS, 3) or canvas.dtype != np.uint8:
         raise ValueError(f'The "canvas" of {name!r} is damaged. Delete that image from the file.')
-    return Entry(png, Signature.of_canvas(canvas, settings).vector, digest)
+    return Entry.of(Signature.of_canvas(np.asarray(canvas), settings), digest)
