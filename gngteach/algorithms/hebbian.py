@@ -92,9 +92,9 @@ def explain_removal(net: Network, p: Any) -> str:
 
 
 EDGE_LINES = (
-    Line("Age every edge of s by 1", age_edges, explain_aging, has_edges),
-    Line("Join s and t by an edge of age 0", connect_winners, gng_words.connection, has_edges),
-    Line("Remove edges past max_age", remove_old_edges, explain_removal, has_edges),
+    Line("Edges: age those of s by 1", age_edges, explain_aging, has_edges),
+    Line("Edges: join s and t, at age 0", connect_winners, gng_words.connection, has_edges),
+    Line("Edges: remove those past max_age", remove_old_edges, explain_removal, has_edges),
 )
 
 
