@@ -30,7 +30,8 @@ def parameter_flags() -> list[click.Option]:
             users.setdefault(name, []).append(method)
     options = []
     for name, having in sorted(users.items(), key=lambda item: -len(item[1])):
-        parameter, by_default = having[0].parameters[name], {}
+        parameter = having[-1].parameters[name]
+        by_default: dict[Any, list[str]] = {}
         for method in having:
             by_default.setdefault(method.parameters[name].default, []).append(method.name)
         notes = [
@@ -53,7 +54,6 @@ def parameter_flags() -> list[click.Option]:
 @click.command(
     "segment",
     epilog="\b\nMethods:\n" + "\n".join(f"  {x.name:<12} {x.summary}" for x in METHODS.values()),
-    context_settings={"max_content_width": 110},
 )
 @click.argument("images", nargs=-1, required=True, metavar="IMAGE...")
 @click.option("-o", "--out", metavar="OUT", help="A picture file, or a folder for the pictures.")
@@ -74,7 +74,9 @@ def parameter_flags() -> list[click.Option]:
     type=click.Choice([suffix[1:] for suffix in LABEL_SUFFIXES]),
     help="Implies --labels. png holds up to 65,535 segments. [tif]",
 )
-@click.option("--seed", type=click.IntRange(0, 2**62), metavar="N", default=0, help="[0]")
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", default=0, help="One seed, one result. [0]"
+)
 @click.option("--frame", type=click.IntRange(0), metavar="N", help="Which frame or page, from 0.")
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. [all cores]")
 def command(

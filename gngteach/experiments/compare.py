@@ -26,7 +26,7 @@ class Comparison(Shown):
 
     @property
     def table(self) -> "pandas.DataFrame":
-        """A row for each method: segments, mse, seconds and, given a truth, pri, vi and covering."""
+        """A row a method: segments, mse, seconds and, given a truth, pri, vi and covering."""
         import pandas
 
         return pandas.DataFrame.from_dict(self.rows, orient="index").rename_axis("method")

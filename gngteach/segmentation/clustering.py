@@ -23,7 +23,7 @@ from .stage import Stage
 SAMPLE = 10_000  # Pixels that are clustered.
 PROBES = 3000  # Pixels by which a clustering is judged.
 MOST_TRIED = 8  # The largest number of clusters that a method chooses by itself.
-PRICE = 0.12  # Each segment must lower the logarithm of the error by this much.
+PRICE = 0.12  # Each segment must lower the error by about this share.
 FLOOR = 0.01  # An error below this share of the image's variance is not worth chasing.
 SPECK = 0.003  # A segment with a smaller share of the pixels is not counted.
 TINY = 16  # In an image shorter than this, a pixel's surroundings are not like it.
@@ -61,10 +61,11 @@ class Probes:
         self.calm = self.own if self.tiny else self._median(BLOCK)
         self.around = self.own if self.tiny else self._median(RING)
 
-    def best(self, models: Iterable[Model]) -> Model:
+    def best(self, models: Iterable[Model], price: float = PRICE) -> Model:
         """The model whose segments best earn their place. Of equals, the earliest."""
         models = list(models)
-        costs = np.round([self._cost(x.predict(self.calm, self.where)) for x in models], 3)
+        found = (model.predict(self.calm, self.where) for model in models)
+        costs = np.round([self._misfit(labels) + price * count(labels) for labels in found], 3)
         best = models[int(costs.argmin())]
         if self.tiny or count(best.predict(self.own, self.where)) == 1:
             # There are no regions. If there are just a few colors, those are the segments.
@@ -78,13 +79,13 @@ class Probes:
         colors[labels] = self.own
         return np.array_equal(colors[labels], self.own)
 
-    def _cost(self, labels: np.ndarray) -> float:
+    def _misfit(self, labels: np.ndarray) -> float:
         around = self.around.astype(float)
         sums = region_sums(labels[None].astype(np.int32), around[None], labels.max() + 1)
         means = sums[:, :-1] / np.maximum(sums[:, -1:], 1)
         error = np.mean((around - means[labels]) ** 2)
         floor = FLOOR * around.var(axis=0).mean() + 1e-12
-        return float(np.log(error + floor)) + PRICE * count(labels)
+        return float(np.log(error + floor))
 
     def _median(self, steps: list[tuple[int, int]]) -> np.ndarray:
         places = [

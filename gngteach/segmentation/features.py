@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.labeling import nearest_prototype
-from ..images.raster import strips
+from ..algorithms.levels import strips
 from .photo import Photo
 from .stage import PREVIEW_SIDE, Pixels
 

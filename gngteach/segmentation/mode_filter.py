@@ -5,7 +5,7 @@ import numpy as np
 from ..algorithms.compiled import allocating_kernel, kernel
 from ..algorithms.parameters import whole_number
 
-LARGEST_WINDOW = 101  # Twice its area fits in 15 bits.
+LARGEST_WINDOW = 101  # Twice its area fits in 16 bits.
 TILES_A_CALL = 256  # Ctrl-C is heard between calls.
 
 
@@ -24,7 +24,8 @@ def mode_filter(labels: np.ndarray, window: int = 7) -> np.ndarray:
     labels = np.ascontiguousarray(labels, np.int32)
     filtered = labels.copy()
     side = 32 * (1 + reach // 5)  # of a tile, with the margin that its windows reach into
-    inner, seen = side - 2 * reach, np.zeros(highest + 2, np.uint16)
+    fits_a_byte = highest < 255 and 2 * (2 * reach + 1) ** 2 < 255  # That doubles the speed.
+    inner, seen = side - 2 * reach, np.zeros(highest + 2, np.uint8 if fits_a_byte else np.uint16)
     for top in range(0, len(labels) if reach else 0, inner):
         for left in range(0, labels.shape[1], TILES_A_CALL * inner):
             right = min(left + TILES_A_CALL * inner, labels.shape[1])
@@ -45,9 +46,9 @@ def _filter_tiles(
 ) -> None:
     """A tile holds only a few labels. Each one's votes are counted for the whole tile at once."""
     inner, area = side - 2 * reach, side * side
-    tile, present = np.empty(area, np.uint16), np.empty(area + 1, np.int32)
-    across, votes = np.empty(area + side, np.int16), np.empty(area + side, np.int16)
-    most, winners = np.empty(inner * side, np.int16), np.empty(inner * side, np.uint16)
+    tile, present = np.empty(area, seen.dtype), np.empty(area + 1, np.int32)
+    columns, votes = np.empty(area, seen.dtype), np.empty(area, seen.dtype)
+    most, winners = np.empty(inner * side, seen.dtype), np.empty(inner * side, seen.dtype)
     for left in range(first, last, inner):
         count = _load(labels, top - reach, left - reach, side, tile, present, seen)
         if count > 1:
@@ -56,12 +57,10 @@ def _filter_tiles(
             _sort(present, count)
             for rank in range(count):
                 code = seen[present[rank] + 1]
-                _count_votes(tile, code, reach, side, across, votes)
-                own = tile[reach * side + reach :]
-                for i in range(len(most)):
-                    score = np.int16(2 * votes[i] + (own[i] == code))
-                    winners[i] = max(winners[i], np.uint16(rank if score > most[i] else 0))
-                    most[i] = max(most[i], score)
+                if reach == 3:  # With constant sizes the sums stay in registers.
+                    _vote_7_by_7(tile, code, rank, columns, most, winners)
+                else:
+                    _vote(tile, code, rank, reach, side, columns, votes, most, winners)
             for row in range(min(inner, len(labels) - top)):
                 target, won = filtered[top + row, left:], winners[row * side :]
                 for column in range(min(inner, len(target))):
@@ -108,20 +107,61 @@ def _sort(values: np.ndarray, count: int) -> None:
 
 
 @kernel
-def _count_votes(
-    tile: np.ndarray, code: int, reach: int, side: int, across: np.ndarray, votes: np.ndarray
+def _vote(
+    tile: np.ndarray,
+    code: int,
+    rank: int,
+    reach: int,
+    side: int,
+    columns: np.ndarray,
+    votes: np.ndarray,
+    most: np.ndarray,
+    winners: np.ndarray,
 ) -> None:
-    """How often ``code`` occurs in the window whose top left corner is each pixel of the tile."""
-    used = (side - 2 * reach) * side
-    for i in range(used + side):
-        across[i] = 0
+    """Count ``code`` in the window whose top left corner is each pixel: down, then across."""
+    for i in range(len(most)):
+        columns[i] = votes[i] = 0
     for shift in range(2 * reach + 1):
         below = tile[shift * side :]
-        for i in range(used):
-            across[i] += below[i] == code
-    for i in range(used):
-        votes[i] = across[i]
-    for shift in range(1, 2 * reach + 1):
-        beside = across[shift:]
-        for i in range(used):
+        for i in range(len(most)):
+            columns[i] += below[i] == code
+    for shift in range(2 * reach + 1):
+        beside = columns[shift:]
+        for i in range(len(most)):
             votes[i] += beside[i]
+    centers = tile[reach * side + reach :]
+    for i in range(len(most)):
+        _record(votes[i], centers[i] == code, rank, i, most, winners)
+
+
+@kernel
+def _vote_7_by_7(
+    tile: np.ndarray,
+    code: int,
+    rank: int,
+    columns: np.ndarray,
+    most: np.ndarray,
+    winners: np.ndarray,
+) -> None:
+    small = tile.dtype.type  # Without the casts, numba would sum in 64 bits.
+    for i in range(26 * 32):
+        total = small(0)
+        for shift in range(7):
+            total = small(total + (tile[i + shift * 32] == code))
+        columns[i] = total
+    for i in range(26 * 32):
+        total = small(0)
+        for shift in range(7):
+            total = small(total + columns[i + shift])
+        _record(total, tile[i + 3 * 32 + 3] == code, rank, i, most, winners)
+
+
+@kernel
+def _record(
+    votes: int, own: bool, rank: int, i: int, most: np.ndarray, winners: np.ndarray
+) -> None:
+    """A pixel's own label has half a vote more. Ranks rise, so max() keeps the latest winner."""
+    small = most.dtype.type
+    score = small(2 * votes + own)
+    winners[i] = max(winners[i], small(rank) if score > most[i] else small(0))
+    most[i] = max(most[i], score)

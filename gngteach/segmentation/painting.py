@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..algorithms.compiled import kernel
+from ..algorithms.levels import strips
 from ..images.display import NO_DATA_COLOR
-from ..images.raster import strips
 from .labels import borders, region_sums
 from .photo import Photo
 
@@ -46,7 +46,7 @@ def painted(labels: np.ndarray, colors: np.ndarray) -> np.ndarray:
 def outlined(picture: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Draw the borders onto an RGB picture, thick enough to be seen when it fits a screen."""
     found = borders(labels)
-    if (thickness := max(labels.shape) // 800 + 1) > 1:
+    if (thickness := max(labels.shape) // 500 + 1) > 1:
         import cv2
 
         found = cv2.dilate(found.view(np.uint8), np.ones((thickness, thickness), np.uint8)) > 0

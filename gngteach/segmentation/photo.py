@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.compiled import kernel
+from ..algorithms.levels import strips
 from ..images import ImageSource, has_data, read_image, to_levels
 from ..images.display import CLIPPED_PERCENT, NO_DATA_COLOR
-from ..images.raster import strips
-
-TOP = 255
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,5 +43,7 @@ class Steps:
         for deletions, parts in reversed(list(splits(self.network))):
             together = (parts[: len(colors), None] == parts[: len(colors)]) * areas
             means = together @ colors / np.maximum(together.sum(axis=1, keepdims=True), 1)
-            errors[deletions:] = within + np.average(((colors - means) ** 2).mean(1), weights=areas)
+            errors[max(deletions, 0) :] = within + np.average(
+                ((colors - means) ** 2).mean(1), weights=areas
+            )
         return errors

@@ -27,16 +27,16 @@ def figure(result: Segmentation, theme: str = "light") -> Picture:
     width, height = cell_size(photo.shape, WIDTH / 3)
     with new_picture(3 * width, 3 * (max(height, 110) + 30), theme) as page:
         grid = page.subplots(3, 3)
-        show(grid[0, 0], small.picture(), "1. The image")
+        show(grid[0, 0], small.picture(), "(a) The image")
         _model(grid[0, 1], steps, theme_named(theme))
-        paint(grid[0, 2], steps.units, photo.to_color(units), "3. Each pixel as its nearest unit")
+        paint(grid[0, 2], steps.units, photo.to_color(units), "(c) Each pixel as its nearest unit")
         _model(grid[1, 0], steps, theme_named(theme), pseudo[result.details["components"]])
-        paint(grid[1, 1], raw, pseudo, "5. Each pixel as its component")
-        paint(grid[1, 2], smooth, pseudo, f"6. After a {window} × {window} mode filter")
+        paint(grid[1, 1], raw, pseudo, "(e) Each pixel as its component")
+        paint(grid[1, 2], smooth, pseudo, f"(f) After a {window} × {window} mode filter")
         _errors(grid[2, 0], steps, theme_named(theme))
         for axes, labels, title in (
-            (grid[2, 1], raw, "8. Prototypes"),
-            (grid[2, 2], smooth, "9. Filtered"),
+            (grid[2, 1], raw, "(h) Prototypes"),
+            (grid[2, 2], smooth, "(i) Filtered"),
         ):
             colors = mean_colors(photo, labels)
             error = color_error(photo, labels, colors)
@@ -49,11 +49,12 @@ def _model(axes: Axes, steps: Steps, theme: Theme, by_component: np.ndarray | No
     units, edges, details = steps.network.prototypes, by_length(steps.network), steps.result.details
     if by_component is None:
         colors = steps.photo.to_color(units)
-        title = f"2. {len(units)} units, {counted(len(edges), 'edge')}"
+        title = f"(b) {len(units)} units, {counted(len(edges), 'edge')}"
     else:
         colors, edges = by_component, edges[details["deletions"] :]
         parts = counted(len(np.unique(details["components"])), "component")
-        title = f"4. {details['deletions']} deleted: {parts}"
+        deleted = f"{details['deletions']} deleted"
+        title = f"(d) {counted(details['bridges'], 'bridge') if details['bridges'] else deleted}: {parts}"
     if factor := steps.result.parameters["spatial_factor"]:
         height, width = steps.photo.shape
         places = units[:, :-3:-1] / factor
@@ -74,4 +75,4 @@ def _errors(axes: Axes, steps: Steps, theme: Theme) -> None:
     axes.step(np.arange(len(errors)), errors, where="post")
     axes.plot(chosen, errors[chosen], "o", color=theme.winner)
     axes.set(xlabel="edges deleted", ylim=(0, None))
-    axes.set_title("7. MSE against deletions", loc="center")
+    axes.set_title("(g) MSE against deletions", loc="center")

@@ -20,6 +20,7 @@ from ..photo import Photo
 from ..stage import Stage
 
 SAMPLE = 50_000
+PRICE = 0.06  # Half the usual price of a segment: stray units break away before large parts do.
 GAS = GrowingNeuralGas.parameters()
 
 
@@ -35,7 +36,9 @@ class Settings(NamedTuple):
     n_segments: OptionalSegmentCount = None
     spatial_factor: SpatialFactor = 0.3
     window: Window = None
-    max_units: Annotated[int, replace(GAS["max_units"], high=2000)] = 50
+    max_units: Annotated[
+        int, replace(GAS["max_units"], help="The most units of the gas.", high=2000)
+    ] = 50
     insert_every: Annotated[int, GAS["insert_every"]] = 100
     winner_rate: Annotated[float, GAS["winner_rate"]] = 0.2
     neighbor_rate: Annotated[float, GAS["neighbor_rate"]] = 0.006
@@ -69,7 +72,8 @@ def run(photo: Photo, p: Settings, seed: int) -> Outcome:
             pixels = features.pixels(lambda state: segments(state, deletions))
             return [Stage("Growing neural gas", gas, pixels)]
 
-        details = {"deletions": deletions, "network": final, "components": groups}
+        counts = {"deletions": max(deletions, 0), "bridges": max(-deletions, 0)}
+        details = {**counts, "network": final, "components": groups}
         return Model(features, final.prototypes, stages, groups, details)
 
     if p.deletions is not None:
@@ -80,7 +84,8 @@ def run(photo: Photo, p: Settings, seed: int) -> Outcome:
         deletions = min(enough, default=len(final.edges))
     else:
         models = [model(*split) for split in splits(final)]
-        deletions = probes.best(reversed(models)).details["deletions"]
+        best = probes.best(reversed(models), PRICE).details
+        deletions = best["deletions"] - best["bridges"]
     chosen = model(deletions, segments(final, deletions))
     return labeled(probes, chosen, p.window, keep_all=p.n_segments is not None)
 
@@ -94,20 +99,33 @@ def by_length(state: Any) -> np.ndarray:
 def splits(state: Any) -> Iterator[tuple[int, np.ndarray]]:
     """Each way the network falls apart, finest first: the fewest deletions, and each unit's part.
 
-    The edges are put back from the shortest on. A part is named by its first unit.
+    The edges are put back from the shortest on. A part is named by its first unit. If the whole
+    network is still in pieces, the nearest two are then bridged, which counts as -1, and so on.
     """
-    parts, edges = np.arange(len(state.prototypes)), by_length(state).tolist()
+    units, edges = state.prototypes, by_length(state).tolist()
+    parts = np.arange(len(units))
+
+    def joined(a: int, b: int) -> np.ndarray:
+        first, second = sorted((parts[a], parts[b]))
+        return np.where(parts == second, first, parts)
+
     for rank, (a, b) in reversed(list(enumerate(edges))):
         if parts[a] != parts[b]:
             yield rank + 1, parts
-            first, second = sorted((parts[a], parts[b]))
-            parts = np.where(parts == second, first, parts)
+            parts = joined(a, b)
     yield 0, parts
+    gaps = sum((column[:, None] - column) ** 2 for column in units.T)
+    for bridges in range(1, len(np.unique(parts))):
+        parts = joined(
+            *divmod(np.where(parts[:, None] == parts, np.inf, gaps).argmin(), len(units))
+        )
+        yield -bridges, parts
 
 
 def components(state: Any, deletions: int) -> np.ndarray:
     """The connected component of each unit, from 0, once the longest edges are deleted."""
-    parts = next(parts for needed, parts in splits(state) if needed <= deletions)
+    enough = (parts for needed, parts in splits(state) if needed <= deletions)
+    parts = next(enough, np.zeros(len(state.prototypes), int))
     return np.unique(parts, return_inverse=True)[1]
 
 
