@@ -101,7 +101,7 @@ class Audit(Shown):
             return "exact duplicate"
         if self.look_alikes[name]:
             return "has look-alikes"
-        return "fades in a bad photo" if self.risk[name] > 0.45 else "distinct"
+        return "fades in a bad photo" if self.risk[name] > 0.4 else "distinct"
 
     def paper_verdict(self, name: str) -> str:
         """The paper's verdict on an image, with its ground."""

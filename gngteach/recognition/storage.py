@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.parameters import changed
+from ..algorithms.parameters import changed, whole_number
 from ..files import FilePath, atomic_write
 from ..images import read_image
 from ..progress import progress_bar
@@ -49,9 +49,9 @@ def load(path: FilePath) -> tuple[dict[str, Entry], Settings]:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"Cannot read {path}: it is not valid JSON. {error}.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise ValueError(f"{path} is not an image database saved by gngteach.")
+        raise ValueError(f'{path} is not an image database: its "format" must be "{FORMAT}".')
     try:
-        if _field(content, "version", int, "a whole number") > VERSION:
+        if whole_number('"version"', content.get("version"), 1) > VERSION:
             raise ValueError("It was saved by a newer gngteach. Upgrade gngteach to open it.")
         given = _field(content, "settings", dict, "an object")
         settings, entries = changed(Settings(), given, "A database"), {}

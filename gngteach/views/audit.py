@@ -31,7 +31,7 @@ def figure(audit: Audit, count: int = 6, theme: str = "light") -> Picture:
             for side, name in enumerate(map(str, both)):
                 canvas = audit.index.entries[rows[name]].canvas
                 sheet.image(canvas, RIGHT + side * (SIDE + 3), y, SIDE)
-                sheet.text(caption(name.rpartition("/")[2], 32), x, y + 20 + 16 * side, 7.5)
+                sheet.text(caption(name.rpartition("/")[2], 29), x, y + 20 + 16 * side, 7.5)
     return sheet.picture
 
 

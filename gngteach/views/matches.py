@@ -41,5 +41,5 @@ def figure(matches: Matches, theme: str = "light") -> Picture:
             shade = colors.unit if match.distance <= matches.limit else colors.data
             sheet.box(x, y + 151, length, 5, shade, fill=True, linewidth=0)
             sheet.box(x + SIDE / 2, y + 149, 1, 9, colors.ink, fill=True, linewidth=0)
-            sheet.text(caption(match.name, 24, 2), x, y + 163, 7)
+            sheet.text(caption(match.name, 23, 2), x, y + 163, 7)
     return sheet.picture

@@ -53,8 +53,7 @@ def caption(name: str, room: int, lines: int = 1) -> str:
     """An image's name in lines of ``room`` characters. Of a longer one, the end is kept."""
     font = get_font(findfont(FontProperties()))
     text = "".join(x if font.get_char_index(ord(x)) else "□" for x in printable(name))
-    text = text if len(text) <= room * lines else "…" + text[1 - room * lines :]
-    rows = textwrap.wrap(text, room)
-    if len(rows) > lines:
-        rows = [text[start : start + room] for start in range(0, len(text), room)]
-    return "\n".join(rows)
+    for shorter in text, text.rpartition("/")[2], "…" + text[1 - room * lines :]:
+        if len(rows := textwrap.wrap(shorter, room)) <= lines:
+            return "\n".join(rows)
+    return "…" + text[1 - room :]

@@ -72,7 +72,7 @@ class MatchLab(App):
     def _uploaded(self, name: str, data: bytes) -> None:
         rgb = to_rgb8(data)
         self._upload = fitted(rgb, min(LARGEST_SIDE, max(rgb.shape[:2])))
-        self.distortion = Distortion(size=160, margin=0)  # A photo comes with its own background.
+        self.distortion = Distortion(size=400, margin=0)  # A photo has its own background.
         self.sliders.show(self.distortion._asdict())
         self.chooser.options = [(f"Uploaded: {printable(name)}", UPLOADED), *self._options]
         self.chooser.value = UPLOADED
