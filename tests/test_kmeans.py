@@ -126,6 +126,11 @@ def test_bad_arguments_are_named(arguments, message):
         gt.KMeans(blobs(), **arguments)
 
 
+def test_too_much_work_for_one_iteration_is_refused():
+    with pytest.raises(ValueError, match="Cluster a sample"):
+        gt.KMeans(np.zeros((25_000, 100)), n_clusters=4096)
+
+
 def test_eight_bit_points_give_the_result_of_floats_and_stay_unchanged():
     pixels = np.random.default_rng(0).integers(0, 256, (900, 3), np.uint8)
     kept = pixels.copy()

@@ -111,6 +111,11 @@ def test_flat_and_tiny_data(options, samples):
     gt.plot(som)
 
 
+def test_an_image_is_not_mistaken_for_variants():
+    with pytest.raises(ValueError, match="pixels of an image"):
+        SOM(blobs(features=3)).quantization_error(np.zeros((4, 4, 3)))
+
+
 def test_a_short_run_learns_both_halves_of_an_image():
     pixels = np.repeat([(255, 0, 0), (0, 0, 255)], 5000, axis=0).astype(np.uint8)
     assert SOM(pixels, iterations=300).run().quantization_error() < 5

@@ -20,6 +20,7 @@ SIZE = 128  # points in a block
 LANES = 16
 MIDDLE, REACH, PULL, SCATTER = range(4)  # a box: m, largest |x − m|, Σ (x − m) and Σ (x − m)²
 MOST_BITS = 18  # The sorting grid has at most 2^18 cells, and at most 2^8 along one feature.
+MOST_WORK = 10**10  # multiplications in one iteration: more could not be interrupted promptly
 SAFE = 1 - 1e-9  # Keeps rounding from ruling out a prototype that ties.
 
 

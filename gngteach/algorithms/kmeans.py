@@ -10,7 +10,7 @@ import numpy as np
 
 from . import kmeans_words as words
 from .base import Algorithm, edit
-from .blocks import SIZE, assign_blocks, block_fields, labels_of, tally_fields
+from .blocks import MOST_WORK, SIZE, assign_blocks, block_fields, labels_of, tally_fields
 from .compiled import kernel
 from .kmeans_words import JUMP, REFILL, SETTLE, UNDO
 from .learner import Learner, PrototypeState
@@ -70,6 +70,7 @@ class Clustering(NamedTuple):
 
 @kernel
 def assign_points(net: Clustering, p: Settings) -> None:
+    """label = argmin ‖x − w‖ for every point. blocks.py gets there without most of the sums."""
     now = net.now
     now.changes = assign_blocks(net)
     now.error, now.empty = 0.0, 0
@@ -259,6 +260,11 @@ class KMeans(Learner[KMeansState]):
 
     def check(self, settings: Any) -> None:
         check_given(self.inputs, settings.init, settings.n_clusters, "n_clusters")
+        if (work := settings.n_clusters * self.points.size) > MOST_WORK:
+            raise ValueError(
+                f"n_clusters × samples × features is {work:.1e}, and the limit is {MOST_WORK:.0e}. "
+                "Cluster a sample of the points, and then call predict on all of them."
+            )
 
     def start(self) -> Clustering:
         count, init = self.settings.n_clusters, self.settings.init

@@ -9,7 +9,7 @@ import numpy as np
 from . import som_lines as rules
 from . import som_words as words
 from .base import Algorithm, edit
-from .blocks import block_fields
+from .blocks import MOST_WORK, block_fields
 from .lattice import fill_neighborhood, grid_edges, grid_positions
 from .learner import DRAW_SIGNAL, OnlineLearner, OnlineState, online_inputs
 from .memory import enlarged, read_only
@@ -22,7 +22,6 @@ from .trace import Trace
 
 EPOCHS = 30  # the budget of a batch map, unless one is given
 MOST_UNITS = 250_000
-MOST_WORK = 10**10  # multiplications in one iteration: more could not be interrupted promptly
 TOUCHING = 1.5  # Units this near on the grid are adjacent, which includes diagonals.
 
 
@@ -201,11 +200,11 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         return heights.reshape(self.settings.shape)
 
     def match(self, points: Any = None) -> Matches:
-        """Match (samples, features) or (samples, variants, features), by default the map's own."""
+        """Match points, by default the map's own. A map made with variants takes those too."""
         weights = np.array(self.state.prototypes.T, order="C")
         if points is None:
             points = self.inputs.get("variants", self.points)
-        if getattr(points, "ndim", 2) == 3:
+        if self._has_variants(points):
             table = _as_variants(points, len(points), len(weights))
         else:
             table = checked_table(points, features=len(weights))[:, None]
@@ -217,8 +216,10 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
 
     def predict(self, points: Any) -> np.ndarray:
         """The unit nearest to each point, or to each sample's nearest variant."""
-        with_variants = getattr(points, "ndim", 2) == 3 and "variants" in self.inputs
-        return self.match(points).winners if with_variants else super().predict(points)
+        return self.match(points).winners if self._has_variants(points) else super().predict(points)
+
+    def _has_variants(self, points: Any) -> bool:
+        return "variants" in self.inputs and getattr(points, "ndim", 2) == 3
 
     def quantization_error(self, points: Any = None) -> float:
         """The mean distance from a point to its winner: the MQE."""
@@ -266,7 +267,6 @@ def _as_variants(variants: Any, samples: int, features: int) -> np.ndarray:
     shape = np.shape(variants)
     if len(shape) != 3 or (shape[0], shape[2]) != (samples, features):
         raise ValueError(
-            f"variants must have shape ({samples}, variants, {features}), not {shape}. For the "
-            "pixels of an image, use image.reshape(-1, image.shape[-1]) as the points."
+            f"variants must have shape ({samples}, variants, {features}), not {shape}."
         )
     return as_points(np.reshape(variants, (-1, features)), "variants").reshape(shape)

@@ -38,13 +38,13 @@ class Settings(NamedTuple):
         ),
     ] = 5.0
     final_sigma: Annotated[
-        float, Parameter("The width to which it shrinks.", 0.001, 1e6, "σ_end", (0.1, 5))
+        float, Parameter("The width to which it shrinks.", 0.001, 1e6, slider=(0.1, 5))
     ] = 0.5
     rate: Annotated[
         float, Parameter("Share of the way to x that the first winner moves.", 0, 1, "ε_0", (0, 1))
     ] = 0.5
     final_rate: Annotated[
-        float, Parameter("The share to which it shrinks.", 1e-9, 1, "ε_end", (0.01, 0.5))
+        float, Parameter("The share to which it shrinks.", 1e-9, 1, slider=(0.01, 0.5))
     ] = 0.02
     hexagonal: Annotated[bool, Parameter("Six neighbors a unit, not four.", live=False)] = False
     batch: Annotated[
@@ -124,6 +124,7 @@ def move_units(net: Map, p: Settings) -> None:
 
 @kernel
 def find_all_winners(net: Map, p: Settings) -> None:
+    """The same assignment as that of k-means."""
     now = net.now
     assign_blocks(net)
     now.error = 0.0

@@ -38,13 +38,13 @@ def neighborhood(net: Any, p: Any) -> str:
     one, two = (number(math.exp(-0.5 * (g / net.now.sigma) ** 2)) for g in (1, 2))
     return (
         f"With σ = {number(net.now.sigma)}, h is 1 at the winner, {one} one step away on the "
-        f"grid, and {two} two steps away. {_reach(net)}"
+        f"grid, and {two} two steps away; {_reach(net)}."
     )
 
 
 def _reach(net: Any) -> str:
     count = np.count_nonzero(net.heights[: len(net.sizes)] > 0.1)
-    return "Only the winner has h > 0.1." if count == 1 else f"{count} units have h > 0.1."
+    return "only the winner has h > 0.1" if count == 1 else f"{count} units have h > 0.1"
 
 
 def moves(net: Any, p: Any) -> str:
@@ -97,5 +97,5 @@ def iteration(net: Any, p: Any) -> str:
         )
     return (
         f"Unit {now.winner} won x = {vector(net.signal)} and moved {number(100 * now.rate)}% of "
-        f"the way to it, pulling its neighbors along. σ = {number(now.sigma)}. {_reach(net)}"
+        f"the way to it. With σ = {number(now.sigma)}, {_reach(net)}."
     )

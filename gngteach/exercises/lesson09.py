@@ -7,7 +7,7 @@ import numpy as np
 from ..algorithms.davies_bouldin import davies_bouldin
 from ..algorithms.kmeans import KMeans
 from ..algorithms.split_merge import SplitMerge
-from .verdict import attempt, brief, expect
+from .verdict import Mistake, attempt, brief, expect
 
 
 def some_points() -> np.ndarray:
@@ -28,16 +28,19 @@ def exercise_1(index: Any) -> str:
         )
         gaps = distances_between(centers)[~np.eye(k, dtype=bool)].reshape(k, -1)
         ratios = (spreads[:, None] + spreads)[~np.eye(k, dtype=bool)].reshape(k, -1) / gaps
+        with np.errstate(all="ignore"):
+            answer = attempt(index, centers, spreads)
+        if isinstance(answer, float) and np.isinf(answer):
+            raise Mistake("That is infinite. A cluster is at distance 0 from itself: skip j = i.")
         expect(
-            attempt(index, centers, spreads),
+            answer,
             davies_bouldin(points, labels),
             f"For the centers {brief(centers)} and the spreads {brief(spreads)}",
             {
-                "That averages over all pairs. Keep only each cluster's worst ratio.": ratios.mean(),
+                "That averages all pairs. Keep only each cluster's worst ratio.": ratios.mean(),
                 "That is the worst ratio of all. Average the worst of each cluster.": ratios.max(),
                 "The worst rival has the largest ratio.": ratios.min(axis=1).mean(),
                 "That is the sum. Divide it by K.": ratios.max(axis=1).sum(),
-                "A cluster was compared with itself, which divides by 0. Skip j = i.": np.inf,
             },
         )
     return "Your index agrees with the real one for 2, 3, 4 and 7 clusters."

@@ -36,7 +36,8 @@ def _draw_clusters(axes: Axes, choice: ChoiceOfK, theme: Theme) -> None:
     if len(names) == 1:
         clusters = [points[labels == label, 0] for label in range(choice.k)]
         shares = [0 * cluster + 1 / len(points) for cluster in clusters]
-        axes.hist(clusters, 48, weights=shares, stacked=True, color=theme.colors(range(choice.k)))
+        colors = theme.colors(range(choice.k)).tolist()
+        axes.hist(clusters, 48, weights=shares, stacked=True, color=colors)
         axes.set(xlabel=names[0], ylabel="share of points")
         return
     shown = names if len(names) == 2 else COMPONENTS

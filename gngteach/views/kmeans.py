@@ -19,6 +19,10 @@ class CenterPanel(NetworkPanel):
         if len(self.names) == 1:
             self.layers = {**self.layers, "Cuts": True}
 
+    def build(self) -> None:
+        super().build()
+        self.trails.set(linestyle=":", linewidth=1.3, alpha=0.9)  # Unlike the cells' walls.
+
     def draw_data(self) -> None:
         super().draw_data()
         for cluster in self._clusters if self.clustered else ():

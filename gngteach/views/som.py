@@ -89,8 +89,8 @@ class GridPanel(Panel):
         self.cells, self.centers = self.scene.derived("cells", lambda: cells_of(self.algorithm))
         self.raster = self.live(Raster(self.axes, np.zeros((*self.cells.shape, 3), np.uint8)))
         self.chosen = self.live(ring(self.axes, self.theme.selected, 8))
-        style = {"color": self.theme.soft, "size": 7.5, "va": "top", "xycoords": "axes fraction"}
-        note = self.axes.annotate("", (0, 0), (0, -2), textcoords="offset points", **style)
+        style: Any = {"color": self.theme.soft, "size": 7.5, "va": "top"}
+        note = self.axes.annotate("", (0, 0), (0, -2), "axes fraction", "offset points", **style)
         self.caption = self.live(note)
 
     def update(self, state: Any) -> None:

@@ -91,7 +91,7 @@ class RulePanel(Panel):
         step = 1 / max(len(values), 6)
         middles = (np.arange(len(values)) + 0.5) * step
         across = middles[:, None] + np.array([-0.4, -0.4, 0.4, 0.4]) * step
-        self.bars.set_verts(np.dstack([across, values[:, None] * [0, 1, 1, 0]]))
+        self.bars.set_verts(list(np.dstack([across, values[:, None] * [0, 1, 1, 0]])))
         self.bars.set_facecolor(self.theme.colors(np.arange(len(values))))  # type: ignore[arg-type]
         place(self.line, [(0, state.threshold), (1, state.threshold)] if len(values) else [])
         rows, pixel = self.culprits(state), np.array([1, top]) / self.size
