@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.colors import to_rgb
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import offset_copy
 
 from ..algorithms.labeling import nearest_prototype
+from ..algorithms.state import number
 from .curves import CurvePanel
 from .inspection import select_unit
-from .marks import Raster, pixel_at, place, ring
+from .marks import Labels, Raster, pixel_at, place, ring
 from .network import NetworkPanel
 from .panel import Layout, Panel, Point
 from .projection import COMPONENTS, Projection
@@ -79,25 +82,32 @@ class GridPanel(Panel):
     """The grid with one cell for each unit, over a caption. A click selects a unit."""
 
     margins = (6, 22, 8, 15)
+    caption = ""
     algorithm: Any
 
     def paint(self, state: Any) -> tuple[np.ndarray, str]:
-        """The units' (units, 3) colors from 0 to 1, and the caption."""
+        """The units' (units, 3) colors from 0 to 1, and the number that ends the caption."""
         raise NotImplementedError
 
     def build(self) -> None:
         self.cells, self.centers = self.scene.derived("cells", lambda: cells_of(self.algorithm))
         self.raster = self.live(Raster(self.axes, np.zeros((*self.cells.shape, 3), np.uint8)))
         self.chosen = self.live(ring(self.axes, self.theme.selected, 8))
-        style: Any = {"color": self.theme.soft, "size": 7.5, "va": "top"}
-        note = self.axes.annotate("", (0, 0), (0, -2), "axes fraction", "offset points", **style)
-        self.caption = self.live(note)
+        # Text is slow to draw, so the caption is background, and only its last number is live.
+        words = self.axes.text(0, 0, self.caption, color=self.theme.soft, size=7.5)
+        words.set_transform(self._below(0, -9))
+        width = TextPath((0, 0), self.caption, size=7.5).get_extents().x1
+        self.number = self.live(Labels(self.axes, self.theme.soft, 7.5))
+        self.number.set(offset_transform=self._below(width - 2, -13), clip_on=False)
+
+    def _below(self, x: float, y: float) -> Any:
+        return offset_copy(self.axes.transAxes, self.axes.get_figure(root=True), x, y, "points")
 
     def update(self, state: Any) -> None:
-        colors, caption = self.paint(state)
+        colors, ending = self.paint(state)
         table = np.vstack([colors, to_rgb(self.theme.paper)])
         self.raster.pixels = (table * 255).round().astype(np.uint8).take(self.cells, axis=0)
-        self.caption.set_text(caption)
+        self.number.show([ending] if ending else [], [(0, 0)])
         row = self.scene.selected_row
         place(self.chosen, [] if row is None else self.centers[row])
 
@@ -115,13 +125,13 @@ class GridPanel(Panel):
 
 
 class NeighborhoodPanel(GridPanel):
-    title = "Neighborhood"
+    title, caption = "Neighborhood", "h, for σ ="
 
     def paint(self, state: Any) -> tuple[np.ndarray, str]:
         heights, (rows, columns) = state.neighborhood, self.algorithm.shape
         if self.algorithm.batch and state.line is not None:
             heights = self.algorithm.neighborhood_of(rows // 2 * columns + columns // 2)
-        return self.shades(heights, self.theme.winner), f"h, for σ = {state.sigma:.2f}"
+        return self.shades(heights, self.theme.winner), f"{state.sigma:.2f}"
 
 
 class ColorMapPanel(GridPanel):
@@ -129,29 +139,27 @@ class ColorMapPanel(GridPanel):
 
     def __init__(self, scene: Scene, colors: UnitColors) -> None:
         super().__init__(scene)
-        self.colors = colors
+        self.colors, self.caption = colors, "w as a color" if colors.real else "as on the mesh"
 
     def paint(self, state: Any) -> tuple[np.ndarray, str]:
-        return self.colors(
-            state.prototypes
-        ), "w as a color" if self.colors.real else "as on the mesh"
+        return self.colors(state.prototypes), ""
 
 
 class UMatrixPanel(GridPanel):
-    title = "U-matrix"
+    title, caption = "U-matrix", "gaps, 0 to"
 
     def paint(self, state: Any) -> tuple[np.ndarray, str]:
         gaps = self.algorithm.u_matrix()
-        return self.shades(gaps, self.theme.ink), f"gaps, 0 to {gaps.max():.3g}"
+        return self.shades(gaps, self.theme.ink), number(gaps.max())
 
 
 class HitsPanel(GridPanel):
-    title = "Hits"
+    title, caption = "Hits", "points, 0 to"
 
     def paint(self, state: Any) -> tuple[np.ndarray, str]:
         plain = "variants" not in self.algorithm.inputs
         hits = self.algorithm.hits(sample(self.algorithm.points) if plain else None)
-        return self.shades(hits, self.theme.unit), f"points, 0 to {hits.max() / hits.sum():.1%}"
+        return self.shades(hits, self.theme.unit), f"{hits.max() / hits.sum():.1%}"
 
 
 def cells_of(som: Any) -> tuple[np.ndarray, np.ndarray]:
