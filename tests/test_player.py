@@ -77,6 +77,17 @@ def test_sliders_change_the_run_and_follow_a_rewind(gng):
     assert (gng.iteration, gng.max_age, gng.actions) == (0, 7, ())
 
 
+def test_the_browsers_rounding_of_a_slider_is_no_change(gng):
+    player = gt.Player(twin := gng.fork(winner_rate=0.123))
+    slider = player.side.sliders.controls["winner_rate"]
+    slider.value = 0.12
+    player.seek(100)
+    slider.value = 0.12000000000000001  # The echo may come after a rewind has moved the slider.
+    assert (len(twin.actions), twin.seek(450).winner_rate) == (1, 0.123)
+    slider.value = 0.30000000000000004
+    assert twin.winner_rate == 0.3
+
+
 def test_event_buttons_and_marks(gng):
     player = gt.Player(gng)
     player.next_event()

@@ -1,6 +1,7 @@
 """A control for each declared parameter."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from ..algorithms.parameters import Parameter
 from .app import on_change, styled
 
+ECHO_SECONDS = 1.0
 AUTO = "auto"  # How a slider shows None, which leaves the value to the algorithm.
 
 
@@ -30,6 +32,8 @@ class Sliders(ipw.VBox):
         eager: bool = True,
     ) -> None:
         self.controls, self._changed, self._showing = {}, changed, False
+        self._values: dict[str, Any] = {}
+        self._replaced: list[tuple[float, str, Any]] = []  # when, name and value
         for parameter in parameters:
             if control := _control(parameter, values[parameter.name], eager and parameter.live):
                 restarts = " Changing it starts the run again." * (not parameter.live)
@@ -49,7 +53,9 @@ class Sliders(ipw.VBox):
         try:
             for name, control in self.controls.items():
                 value = AUTO if values[name] is None else values[name]
-                if value != control.value:
+                if value != (old := self._values.get(name)):
+                    self._values[name] = value
+                    self._replaced = [*self._replaced[-50:], (time.monotonic(), name, old)]
                     if hasattr(control, "max"):
                         control.min, control.max = min(control.min, value), max(control.max, value)
                     elif isinstance(control, ipw.SelectionSlider):
@@ -59,8 +65,19 @@ class Sliders(ipw.VBox):
             self._showing = False
 
     def _report(self, name: str, value: Any) -> None:
-        if not self._showing:
+        if not self._showing and not self._is_echo(name, value):
+            value = float(f"{value:.12g}") if isinstance(value, float) else value
+            self._values[name] = value
             self._changed(name, None if value is AUTO else value)
+
+    def _is_echo(self, name: str, value: Any) -> bool:
+        """The browser rounds what it is shown to the slider's steps, and sends that back."""
+        if not isinstance(control := self.controls[name], ipw.FloatSlider):
+            return False
+        since = time.monotonic() - ECHO_SECONDS
+        late = [old for when, own, old in self._replaced if own == name and when > since]
+        shown = [self._values[name], *(old for old in late if old not in (None, value))]
+        return any(abs(value - x) <= 0.501 * control.step for x in shown)
 
 
 def seed_box(seed: int) -> ipw.BoundedIntText:
