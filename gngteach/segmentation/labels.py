@@ -28,7 +28,7 @@ def connected_pieces(labels: np.ndarray, diagonal: bool = False) -> np.ndarray:
     """A label for each connected piece, from 0 in reading order. Corners join if ``diagonal``."""
     pieces = np.empty(labels.shape, np.int32)
     _find_pieces(
-        np.ascontiguousarray(labels, np.int32).ravel(), pieces.ravel(), pieces.shape[1], diagonal
+        np.ascontiguousarray(labels, np.int32).ravel(), pieces.ravel(), labels.shape[1], diagonal
     )
     return pieces
 

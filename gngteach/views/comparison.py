@@ -21,7 +21,8 @@ def figure(comparison: Comparison, style: str = "colors", theme: str = "light") 
     width, height = cell_size(photo.shape, WIDTH / max(columns, 3))
     heights = rows * (height + 28), (len(comparison.rows) + 1) * ROW_HEIGHT + 10
     with new_picture(max(columns * width, 560), sum(heights), theme) as page:
-        above, below = page.subfigures(2, 1, height_ratios=heights)
+        grid = page.add_gridspec(2, 1, height_ratios=heights)
+        above, below = page.add_subfigure(grid[0]), page.add_subfigure(grid[1])
         for index, (title, picture) in enumerate(pictures):
             show(above.add_subplot(rows, columns, index + 1), picture, title)
         _table(below.add_subplot(), comparison.rows, theme_named(theme))

@@ -53,8 +53,10 @@ def _model(axes: Axes, steps: Steps, theme: Theme, by_component: np.ndarray | No
     else:
         colors, edges = by_component, edges[details["deletions"] :]
         parts = counted(len(np.unique(details["components"])), "component")
-        deleted = f"{details['deletions']} deleted"
-        title = f"(d) {counted(details['bridges'], 'bridge') if details['bridges'] else deleted}: {parts}"
+        change = f"{details['deletions']} deleted"
+        if details["bridges"]:
+            change = counted(details["bridges"], "bridge")
+        title = f"(d) {change}: {parts}"
     if factor := steps.result.parameters["spatial_factor"]:
         height, width = steps.photo.shape
         places = units[:, :-3:-1] / factor
@@ -66,7 +68,8 @@ def _model(axes: Axes, steps: Steps, theme: Theme, by_component: np.ndarray | No
         places = units[:, [0, -1]]
         axes.set(xlabel=names[0], ylabel=names[-1])
     axes.add_collection(LineCollection(list(places[edges]), colors=theme.soft, linewidths=0.6))
-    axes.scatter(*places.T, s=42, c=colors, edgecolors=theme.ink, linewidths=0.5, zorder=3)
+    x, y = places.T
+    axes.scatter(x, y, s=42, c=colors, edgecolors=theme.ink, linewidths=0.5, zorder=3)
     axes.set_title(title, loc="center")
 
 

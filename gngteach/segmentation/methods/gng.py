@@ -116,9 +116,8 @@ def splits(state: Any) -> Iterator[tuple[int, np.ndarray]]:
     yield 0, parts
     gaps = sum((column[:, None] - column) ** 2 for column in units.T)
     for bridges in range(1, len(np.unique(parts))):
-        parts = joined(
-            *divmod(np.where(parts[:, None] == parts, np.inf, gaps).argmin(), len(units))
-        )
+        nearest = int(np.where(parts[:, None] == parts, np.inf, gaps).argmin())
+        parts = joined(*divmod(nearest, len(units)))
         yield -bridges, parts
 
 
