@@ -27,13 +27,14 @@ from gngteach.algorithms.merge_cues import CUES
 from gngteach.algorithms.merge_rule import FITTED_FILE, Rule
 from gngteach.segmentation.labels import connected_pieces, enlarged
 
-HIDDEN, WEIGHT_DECAY, ROUNDS, DRAWINGS = 12, 1e-3, 3, 400
+HIDDEN, WEIGHT_DECAY, ROUNDS, DRAWINGS = 12, 1e-3, 3, 600
+SPECK = 0.002  # Under this share of the image, a region is taught to be less worth keeping.
 FIRST_POWERS = {"small_area": 0.7, "colors": 0.6, "textures": 0.4, "edge": 1.5, "large_busy": -1}
 
 
 def drawing(random):
     """Flat patches, shapes and noise, of random size, bands and contrast; and the truth."""
-    height = int(np.exp(random.uniform(np.log(24), np.log(400))))
+    height = int(np.exp(random.uniform(np.log(24), np.log(600))))
     width, bands = int(height * random.uniform(0.7, 1.6)), random.choice([1, 1, 3, 3, 3, 2, 6])
     y, x = np.mgrid[:height, :width] / np.reshape([height, width], (2, 1, 1))
     kind = random.integers(4)
@@ -60,6 +61,12 @@ def drawing(random):
     if random.random() < 0.2:
         image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.5, 1.5)).reshape(image.shape)
     image += random.normal(0, gap * random.uniform(0, 0.8) ** 1.5, image.shape)
+    if random.random() < 0.2:
+        for patch in range(1, truth.max() + 1):  # Each patch but one gets a texture of its own.
+            across, down = random.uniform(0.3, 2, 2)
+            grain = cv2.GaussianBlur(random.normal(size=truth.shape), (0, 0), across, sigmaY=down)
+            grain *= random.uniform(0.03, 0.2) / grain.std()
+            image[truth == patch] += grain[truth == patch, None]
     impulses = random.random(truth.shape) < random.choice([0, 0, 0, 0.02, 0.05])
     image[impulses] = random.random((impulses.sum(), bands))
     return image.clip(0, 1), [truth]
@@ -85,7 +92,7 @@ def examples(photos):
         found += [example(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), truths, 3, 0.5)]
         found += [example(small, truths, 4, 0.3)]
     random = np.random.default_rng(0)
-    return found + [example(*drawing(random), seed, 0.5) for seed in range(DRAWINGS)]
+    return found + [example(*drawing(random), seed, 0.4) for seed in range(DRAWINGS)]
 
 
 @numba.njit
@@ -103,6 +110,7 @@ def noted_pairs(g, p, overlaps, people, rate, random):
             weight = rate * (100 * first * second / (first + second)) ** 0.7 / crowd**0.5
             if random.random() < weight:
                 apart = 1 - (a * b).sum() / (people * first * second)
+                apart *= min(1.0, min(first, second) / SPECK)
                 rows.append(np.append(g.cues[pair], [apart, max(weight, 1.0)]))
         lines.pick_cheapest(g, p)
         overlaps[g.now.a] += overlaps[g.now.b]
@@ -122,7 +130,7 @@ def harvest(cases, rule, rate, random):
     return np.vstack(tables)
 
 
-def fit(table, random, steps=250):
+def fit(table, random, steps):
     """The rule with the least weighted cross-entropy, by L-BFGS on standardized cues."""
     logs, chances, weights = np.log(table[:, :-2]), table[:, -2], table[:, -1] / table[:, -1].sum()
     mean, spread = logs.mean(axis=0, dtype=float), logs.std(axis=0, dtype=float)
@@ -154,8 +162,8 @@ def fitted(cases):
     random, powers = np.random.default_rng(0), np.array([[FIRST_POWERS.get(x, 0.0)] for x in CUES])
     rule, tables = Rule(powers, np.zeros(1), np.ones(1), np.ones(len(CUES))), []
     for round_ in range(1, ROUNDS + 1):
-        tables.append(harvest(cases, rule, 0.05 * round_, random))
-        rule = fit(np.vstack(tables), random, 100 * round_)
+        tables.append(harvest(cases, rule, 0.03 * round_**1.5, random))
+        rule = fit(np.vstack(tables), random, 500 if round_ == ROUNDS else 100)
         print(f"Round {round_}: fitted on {sum(map(len, tables)):,} pairs.", flush=True)
     return rule
 

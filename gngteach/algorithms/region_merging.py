@@ -34,7 +34,7 @@ Threshold = Annotated[
 
 
 class Settings(NamedTuple):
-    threshold: Threshold = 0.53
+    threshold: Threshold = 0.5
     n_regions: Annotated[
         int, Parameter("Stop at this many regions instead. 0 leaves it to τ.", 0, slider=(0, 40))
     ] = 0

@@ -13,7 +13,7 @@ from .labels import enlarged, region_sums
 from .photo import Photo
 from .survey import Survey, blurred, pyramid, survey
 
-UNITS, MOST_UNITS = 150, 20_000
+UNITS, MOST_UNITS = 200, 20_000
 UnitCount = Annotated[
     int, Parameter("The units of the gas that makes the cells.", 2, MOST_UNITS, "", (2, 400))
 ]
@@ -45,12 +45,18 @@ def region_graph(
     return _measured(seen, whole_cells(labels, seen, 1), seed)[0]
 
 
-def learn_graph(seen: Survey, units: int, seed: int) -> tuple[RegionGraph, list[Codebook]]:
-    """The graph of the cells, and the three gases: of cells, of colors and of textures."""
+def learn_graph(
+    seen: Survey, units: int, seed: int, least: int = 0
+) -> tuple[RegionGraph, list[Codebook]]:
+    """The graph, of ``least`` cells or more if it can be; the gases of cells, colors, textures."""
     pixels = int(seen.photo.valid.sum())
-    gas = learn_cells(seen, max(2, min(units, 2 * pixels)), seed)
-    smallest = min(round(math.sqrt(pixels) / 20), pixels // (8 * units))
-    graph, codebooks = _measured(seen, whole_cells(gas.winners, seen, smallest), seed)
+    units = min(units, 8 + pixels // 30)  # In a small image, more would only make crumbs.
+    gas = learn_cells(seen, max(units, 2 * min(least, pixels)), seed)
+    smallest = min(max(4, round(math.sqrt(pixels) / 20)), pixels // 64)
+    cells = whole_cells(gas.winners, seen, smallest)
+    if cells.max() + 1 < least:
+        cells = whole_cells(gas.winners, seen, 1)
+    graph, codebooks = _measured(seen, cells, seed)
     return graph, [gas, *codebooks]
 
 

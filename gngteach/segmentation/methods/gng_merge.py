@@ -37,7 +37,7 @@ class Settings(NamedTuple):
 def run(photo: Photo, p: Settings, seed: int) -> Outcome:
     copies = pyramid(photo)
     seen, wanted = survey(copies), p.n_segments or 0
-    graph, codebooks = learn_graph(seen, max(p.max_units, 2 * wanted), seed)
+    graph, codebooks = learn_graph(seen, p.max_units, seed, least=wanted)
     merging = RegionMerging(graph, threshold=p.threshold, n_regions=wanted).run()
 
     def stages() -> list[Stage]:
