@@ -57,7 +57,7 @@ def test_copies_come_first_and_are_named(folder, settings):
     audit = gt.ImageDatabase.from_folder(folder, **settings).audit()
     assert audit.duplicates == [("gate.bmp", "gate.png")]
     assert set(list(audit.risk)[:4]) == {"gate.bmp", "gate.png", MARKUP, "sixty.jpg"}
-    assert audit.look_alikes["sixty.jpg"][0] == MARKUP
+    assert next(iter(audit.look_alikes["sixty.jpg"])) == MARKUP
     assert audit.pairs[0][:2] == (MARKUP, "sixty.jpg")
     assert all(0 <= risk <= 1 for risk in audit.risk.values())
 

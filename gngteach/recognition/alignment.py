@@ -97,7 +97,7 @@ def differences(query: Thumbnail, candidates: Sequence[Thumbnail], poses: np.nda
         normal = [[first @ second for second in terms] for first in terms]
         fit = np.linalg.solve(normal + 1e-3 * np.eye(3), terms @ target).astype(np.float32)
         found.append(np.linalg.norm(target - fit @ terms if fit[0] > 0 else target))
-    return np.array(found, float) / scale if scale else np.ones(len(found))
+    return (np.array(found, float) / scale).round(4) if scale else np.ones(len(found))
 
 
 def _detail(color: np.ndarray, width: int) -> np.ndarray:

@@ -14,16 +14,14 @@ from ..shown import Shown
 from .distortion import Distortion, photograph
 from .framing import unpadded
 from .index import Index
-from .matches import Match, matches_in
 from .signature import Signature, signatures
 
 if TYPE_CHECKING:
     from .signature_map import SignatureMap
 
-RIVALS = 3
 #: One photo loses fine detail, and the other loses pale or thin outlines against the wall.
 REHEARSALS = (
-    Distortion(tilt=3, size=40, margin=0.2, light=0.8, blur=0.8, quality=50),
+    Distortion(tilt=3, size=40, margin=0.2, light=0.85, blur=0.8, quality=50),
     Distortion(tilt=3, size=64, margin=0.25, light=0.8, blur=1, noise=4, wall="gray"),
 )
 
@@ -44,11 +42,11 @@ class Audit(Shown):
             copies[entry.digest].append(name)
         #: Groups of names whose images have exactly the same pixels.
         self.duplicates = [tuple(names) for names in copies.values() if len(names) > 1]
-        #: For each name, the three nearest other images.
-        self.nearest: dict[str, list[Match]] = {}
+        #: For each name, up to three others that it could be taken for, with their distances.
+        self.look_alikes: dict[str, dict[str, float]] = {}
         risk = {}
         for row, name in enumerate(progress_bar(index.names, label="Auditing")):
-            risk[name], self.nearest[name] = _examine(index, row)
+            risk[name], self.look_alikes[name] = _examine(index, row)
         risk |= {name: 1.0 for names in self.duplicates for name in names}
         #: From 0 to 1 for each name, highest first. It ranks the images, and is no probability.
         self.risk: dict[str, float] = dict(sorted(risk.items(), key=lambda item: -item[1]))
@@ -60,20 +58,12 @@ class Audit(Shown):
         return [name for name in self.risk if name not in repeats]
 
     @cached_property
-    def look_alikes(self) -> dict[str, list[str]]:
-        """For each name, those of the nearest that would be taken for it if it were missing."""
-        return {
-            name: [match.name for match in nearest if match.distance <= self.index.limit]
-            for name, nearest in self.nearest.items()
-        }
-
-    @cached_property
     def pairs(self) -> list[tuple[str, str, float]]:
         """Each pair of look-alikes once, with its distance, closest first. No duplicates."""
         kept, found = set(self.ranking), dict[tuple[str, str], float]()
-        for name, nearest in self.nearest.items():
-            for other, distance, _ in nearest:
-                if distance <= self.index.limit and {name, other} <= kept:
+        for name, others in self.look_alikes.items():
+            for other, distance in others.items():
+                if {name, other} <= kept:
                     pair = min(name, other), max(name, other)
                     found[pair] = min(distance, found.get(pair, distance))
         return sorted(((*pair, x) for pair, x in found.items()), key=lambda pair: pair[2])
@@ -133,17 +123,18 @@ def bad_photos(stored: Signature) -> Iterator[np.ndarray]:
         yield photograph(unpadded(stored.canvas), how, np.random.default_rng(0))
 
 
-def _examine(index: Index, row: int) -> tuple[float, list[Match]]:
-    """The risk of one row, and its nearest others."""
+def _examine(index: Index, row: int) -> tuple[float, dict[str, float]]:
+    """The risk of one row, and its look-alikes."""
     stored = index.upright(row)
-    ranking = index.search(stored, index.likeness(stored), RIVALS + 1)
-    nearest = [x for x in matches_in(index, ranking) if x.name != index.names[row]][:RIVALS]
-    rows = np.append(row, ranking.rows[ranking.rows != row][:2])
+    others, gaps = index.neighbors(row, stored)
+    rows = np.append(row, others[gaps < 1.25 * index.limit][:2])  # Blur brings rivals nearer.
     # Blur brings own and rival level, but never past level. So a near copy must count extra.
-    ceiling = min([index.limit, *(2 * match.distance for match in nearest)])
+    ceiling = (2 * gaps).min(initial=index.limit)
     own = rival = 0.0
     for photo in bad_photos(stored):
         distances = index.measure(next(signatures(photo, stored.settings)), rows)
         own += float(distances[0])
         rival += float(distances[1:].min(initial=ceiling))
-    return own / (own + rival) if rival else 1.0, nearest
+    found = zip(others.tolist(), gaps.tolist(), strict=True)
+    look_alikes = {index.names[other]: gap for other, gap in found if gap <= index.limit}
+    return own / (own + rival) if rival else 1.0, look_alikes

@@ -56,8 +56,8 @@ def photograph(rgb: np.ndarray, how: Distortion, rng: np.random.Generator) -> np
         photo = cv2.GaussianBlur(photo, (0, 0), how.blur)
     photo = cv2.convertScaleAbs(photo, alpha=how.light)
     if how.noise:
-        noise = rng.standard_normal(photo.shape, np.float32) * np.float32(how.noise)
-        photo = cv2.add(photo, noise, dtype=cv2.CV_8U)
+        noise = np.asarray(rng.standard_normal(photo.shape, np.float32))
+        photo = cv2.addWeighted(photo, 1, noise, how.noise, 0, dtype=cv2.CV_8U)
     if how.quality < 100:
         bgr = cv2.cvtColor(photo, cv2.COLOR_RGB2BGR)
         _, file = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, how.quality])

@@ -118,14 +118,14 @@ def hull_of(rgb: np.ndarray) -> np.ndarray:
 
 def _ink(rgb: np.ndarray, level: int = INK) -> np.ndarray:
     """Nonzero wherever a picture on white is not white."""
-    return ~cv2.inRange(rgb, (level,) * 3, (255,) * 3)
+    return cv2.bitwise_not(cv2.inRange(rgb, (level,) * 3, (255,) * 3))
 
 
 def _trimmed(rgb: np.ndarray) -> Framing:
     """A picture without a plain background: its white restored, and any white margin cut."""
     picture = fitted(rgb, 2 * CANVAS) if max(rgb.shape) > 2 * CANVAS else rgb
-    white, has_white = _white_level(picture), _white_level(np.minimum.reduce(cv2.split(picture)))
-    bright = cv2.convertScaleAbs(picture, alpha=255 / white if has_white > 0.8 * white else 1)
+    white, gray = _white_level(picture), _white_level(np.minimum.reduce(cv2.split(picture)))
+    bright = cv2.convertScaleAbs(picture, alpha=255 / white if gray > 0.8 * white else 1)
     whole = 0, 0, rgb.shape[1], rgb.shape[0]
     return _boxed(bright, _ink(bright), whole) or Framing(on_canvas(bright), whole)
 
@@ -195,11 +195,9 @@ def _cut_out(rgb: np.ndarray, small: np.ndarray, background: Background) -> Iter
     x, y, across, down = cv2.boundingRect(_silhouette(small, behind, 0.6 * threshold))
     if not across:
         return
-    left, right = (
-        max(0, (x - 2) * width // columns),
-        min(width, (x + across + 2) * width // columns),
-    )
-    top, bottom = max(0, (y - 2) * height // rows), min(height, (y + down + 2) * height // rows)
+    left, top = max(0, (x - 2) * width // columns), max(0, (y - 2) * height // rows)
+    right = min(width, (x + across + 2) * width // columns)
+    bottom = min(height, (y + down + 2) * height // rows)
     place = left, top, right - left, bottom - top
 
     part = fitted(rgb[top:bottom, left:right], CANVAS)
@@ -213,8 +211,7 @@ def _cut_out(rgb: np.ndarray, small: np.ndarray, background: Background) -> Iter
         picture = cv2.divide(part, np.maximum(behind, 1), scale=255, dtype=cv2.CV_8U)
     else:
         picture = _lifted(part, calm, behind, inside, max(1, CANVAS / max(place[2:])))
-    picture |= cv2.merge([~inside] * 3)
-    yield from _readings(picture, inside, place)
+    yield from _readings(cv2.bitwise_or(picture, cv2.merge([~inside] * 3)), inside, place)
 
 
 def _readings(picture: np.ndarray, inside: np.ndarray, place: Box) -> Iterator[Framing]:

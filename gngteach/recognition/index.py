@@ -13,6 +13,8 @@ from .signature import Settings, Signature, nearest_variants, signatures
 
 SHORTLIST = 14  # How many candidates the signatures nominate, and the sketches too.
 FINALISTS = 5
+NEIGHBORS = 3
+KINDRED = 0.75  # Stored images whose sketches agree less are hardly ever look-alikes.
 STEPS = 3  # of aligning, at each size
 PROMISING = 0.88  # A framing with this likeness is searched before the others are even made.
 CLEAR_MATCH = 0.66  # Under this share of the limit, no other framing is tried.
@@ -42,7 +44,7 @@ class Entry:
     @property
     def canvas(self) -> np.ndarray:
         """The (128, 128, 3) picture."""
-        return cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR_RGB)
+        return np.asarray(cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR_RGB))
 
 
 class Ranking(NamedTuple):
@@ -51,7 +53,6 @@ class Ranking(NamedTuple):
     rows: np.ndarray
     distances: np.ndarray
     signature_distances: np.ndarray
-    poses: np.ndarray  #: How each lies over the query: see ``alignment``.
 
 
 class Index:
@@ -104,30 +105,37 @@ class Index:
         poses = poses[best]
         if not query.settings.verify:
             rows = least(distances, count)
-            return Ranking(rows, distances[rows], distances[rows], poses[rows])
+            return Ranking(rows, distances[rows], distances[rows])
         similar = least(-likeness.max(axis=1), SHORTLIST)
         poses[similar] = np.array(query.tilts)[likeness[similar].argmax(axis=1)]
         rows = np.union1d(least(distances, max(SHORTLIST, count)), similar)
         poses, misfits = align(query.thumbnail, self.thumbnails(rows), poses[rows], COARSE, STEPS)
         kept = least(misfits, max(FINALISTS, count))
-        rows, (found, poses) = rows[kept], self._verify(query, rows[kept], poses[kept])
+        rows, finalists = rows[kept], self.thumbnails(rows[kept])
+        poses, _ = align(query.thumbnail, finalists, poses[kept], FINE, STEPS)
+        found = differences(query.thumbnail, finalists, poses)
         order = np.lexsort((rows, found))[:count]
-        return Ranking(rows[order], found[order], distances[rows[order]], poses[order])
+        return Ranking(rows[order], found[order], distances[rows[order]])
+
+    def neighbors(self, row: int, stored: Signature) -> tuple[np.ndarray, np.ndarray]:
+        """The few other rows that may resemble a row, nearest first, and their distances."""
+        if self.settings.verify:
+            remoteness = -(self.sketches @ self.sketches[row])
+            rows = np.flatnonzero(remoteness < -KINDRED)
+            rows = rows[least(remoteness[rows], NEIGHBORS + 1)]
+        else:
+            rows = least(nearest_variants(stored.variants()[0], self.vectors)[0], NEIGHBORS + 1)
+        rows = rows[rows != row][:NEIGHBORS]
+        distances = self.measure(stored, rows) if len(rows) else np.empty(0)
+        return rows[least(distances, NEIGHBORS)], np.sort(distances)
 
     def measure(self, query: Signature, rows: np.ndarray) -> np.ndarray:
-        """The distance from an upright query to each of a few rows."""
+        """The distance from an upright query to each of a few rows, aligned only coarsely."""
         if not query.settings.verify:
             return nearest_variants(query.variants()[0], self.vectors[rows])[0]
         poses = np.tile(np.eye(2, 3), (len(rows), 1, 1))
-        poses, _ = align(query.thumbnail, self.thumbnails(rows), poses, COARSE, STEPS)
-        return self._verify(query, rows, poses)[0]
-
-    def _verify(
-        self, query: Signature, rows: np.ndarray, poses: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The distances and poses of rows, once finely aligned."""
-        poses, _ = align(query.thumbnail, self.thumbnails(rows), poses, FINE, STEPS)
-        return differences(query.thumbnail, self.thumbnails(rows), poses).round(4), poses
+        poses, _ = align(query.thumbnail, self.thumbnails(rows), poses, COARSE, STEPS + 1)
+        return differences(query.thumbnail, self.thumbnails(rows), poses)
 
     def thumbnails(self, rows: np.ndarray) -> list[Thumbnail]:
         return [self.entries[row].thumbnail for row in rows]

@@ -16,19 +16,16 @@ class Match(NamedTuple):
         return f"Match({self.name!r}, distance={self.distance:.2f})"
 
 
-def matches_in(index: Index, ranking: Ranking) -> list[Match]:
-    names = [index.names[row] for row in ranking.rows]
-    return list(map(Match, names, ranking.distances.tolist(), ranking.signature_distances.tolist()))
-
-
 class Matches(Shown, list[Match]):
     """A list of the nearest images, nearest first. A notebook shows them beside the query."""
 
     figure_module = "gngteach.views.matches"
 
     def __init__(self, index: Index, query: Signature, ranking: Ranking) -> None:
-        super().__init__(matches_in(index, ranking))
-        self.query, self.limit, self.poses = query, index.limit, ranking.poses
+        names = [index.names[row] for row in ranking.rows]
+        distances = ranking.distances.tolist(), ranking.signature_distances.tolist()
+        super().__init__(map(Match, names, *distances))
+        self.query, self.limit = query, index.limit
         self.entries = [index.entries[row] for row in ranking.rows]
         #: False if the query resembles nothing in the database.
         self.recognized = self[0].distance <= self.limit and len(query.points) > 0

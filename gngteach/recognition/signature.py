@@ -120,7 +120,7 @@ class Signature(Shown):
                 scale = OBJECT / ((high - low).max() + 1)
                 pose[:, :2] *= scale
                 pose[:, 2] = MIDDLE - scale * (low + high) / 2
-            poses.append(pose)
+            poses.append(np.asarray(pose, float))
         return poses
 
     @cached_property

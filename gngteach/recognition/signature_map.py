@@ -19,7 +19,7 @@ from .signature import Settings, nearest_variants, signatures
 MOST_IN_A_CELL = 5
 MOST_LEAVES = 1000
 TILE = 40  # The side of a thumbnail, in pixels.
-SCHEDULE = {"final_sigma": 1.0, "target_error": 0.001}  # Where the paper differs from the defaults.
+SCHEDULE: dict[str, Any] = {"final_sigma": 1.0, "target_error": 0.001}  # the rest as by default
 
 
 class Admission(NamedTuple):

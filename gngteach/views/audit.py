@@ -46,7 +46,7 @@ def _draw_risk(sheet: Sheet, audit: Audit, name: str, rows: dict[str, int], y: f
     sheet.text(f"paper: {audit.paper_verdict(name)}", x, y + 45, 7, color=colors.soft)
     for place, photo in enumerate(bad_photos(index.upright(rows[name]))):
         sheet.image(photo, 250 + place * (SIDE + 3), y, SIDE)
-    for place, other in enumerate(audit.look_alikes[name][:2]):
+    for place, other in enumerate(list(audit.look_alikes[name])[:2]):
         sheet.image(index.entries[rows[other]].canvas, 378 + place * (SIDE + 3), y, SIDE)
     if not audit.look_alikes[name]:
         sheet.text("none", 378, y + SIDE / 2, 7.5, color=colors.soft, va="center")

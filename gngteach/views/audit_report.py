@@ -26,10 +26,9 @@ def page(audit: Audit, title: str) -> str:
     lines = []
     for name, risk in audit.risk.items():
         alike = "".join(
-            f"<figure>{picture(x.name)}<figcaption>{link(x.name)}<br>distance {x.distance:.2f}"
+            f"<figure>{picture(other)}<figcaption>{link(other)}<br>distance {distance:.2f}"
             "</figcaption></figure>"
-            for x in audit.nearest[name]
-            if x.name in audit.look_alikes[name]
+            for other, distance in audit.look_alikes[name].items()
         )
         lines.append(
             f'<tr id="i{rows[name]}"><td>{picture(name)}</td><th scope="row">{_text(name)}</th>'

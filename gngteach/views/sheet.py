@@ -53,7 +53,8 @@ def caption(name: str, room: int, lines: int = 1) -> str:
     """An image's name in lines of ``room`` characters. Of a longer one, the end is kept."""
     font = get_font(findfont(FontProperties()))
     text = "".join(x if font.get_char_index(ord(x)) else "□" for x in printable(name))
-    for shorter in text, text.rpartition("/")[2], "…" + text[1 - room * lines :]:
-        if len(rows := textwrap.wrap(shorter, room)) <= lines:
-            return "\n".join(rows)
-    return "…" + text[1 - room :]
+    if len(textwrap.wrap(text, room)) > lines:
+        text = text.rpartition("/")[2]
+    while len(rows := textwrap.wrap(text, room)) > lines:
+        text = "…" + text[2:]
+    return "\n".join(rows)

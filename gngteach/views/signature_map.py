@@ -79,7 +79,7 @@ class CellsPanel(Panel):
             fill(pixels[row * cell + 2 :, column * cell + 2 :], self.tiles[across], members, across)
         self.raster.pixels = pixels
         crowded = np.flatnonzero(np.bincount(homes) > MOST_IN_A_CELL)
-        marked = crowded, [state.winner], [self.scene.selected]
+        marked: list[Any] = [crowded, [state.winner], [self.scene.selected]]
         for frame, units in zip(self.frames, marked, strict=True):
             corners = [divmod(unit, self.columns)[::-1] for unit in units if unit is not None]
             place(frame, strokes([(SQUARE + corner) * cell for corner in corners]))
