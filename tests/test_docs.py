@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import gngteach as gt
+from tools import write_parameters
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -55,3 +56,12 @@ def test_docstring_examples_hold(path):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_page_of_parameters_is_current():
+    assert write_parameters.PAGE.read_text("utf-8") == write_parameters.page()
+
+
+def test_the_reference_lists_every_public_name():
+    text = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in gt.__all__ if not re.search(rf"`{name}\b", text)] == []
