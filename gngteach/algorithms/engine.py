@@ -133,9 +133,14 @@ class Engine:
     def next_line(self) -> int:
         """The index of the line that :meth:`substep` will run."""
         index = self._cursor
-        while (when := self.lines[index].when) and not when(self.memory, self.settings):
+        while (when := self.lines[index].when) and not when(self.memory, self._numbers()):
             index += 1
         return index
+
+    def _numbers(self) -> Any:
+        """The settings as lines get them, with None for text. Text would slow each call of a kernel
+        and leak memory, so what a line needs to know of a choice is kept in ``now``."""
+        return self.settings._make([None if type(x) is str else x for x in self.settings])
 
     def _run_line(self) -> None:
         started = time.perf_counter()
@@ -143,7 +148,7 @@ class Engine:
             self._trace.control[[STOP, UNTIL]] = FOREVER, 0
             begin_iteration(self.memory.now, self._trace)
         index = self.next_line
-        self.lines[index].run(self.memory, self.settings)
+        self.lines[index].run(self.memory, self._numbers())
         self._line, self._cursor = index, index + 1
         if self._cursor == len(self.lines):
             readings = tuple(map(float, self.measure(self.memory))) or (0.0,)
@@ -158,10 +163,10 @@ class Engine:
         first, started = self.iteration, time.perf_counter()
         self._trace.control[STOP] = min(stop, first + self._chunk)
         self._trace.control[UNTIL] = until
-        self.loop(self.memory, self.settings, self._trace)
+        self.loop(self.memory, self._numbers(), self._trace)
         seconds = time.perf_counter() - started
         fitting = int((self.iteration - first) * CHUNK_SECONDS / max(seconds, 1e-6))
-        self._chunk = max(1, min(fitting, 8 * self._chunk, LONGEST_CHUNK))
+        self._chunk = max(1, min(fitting, 64 * self._chunk, LONGEST_CHUNK))
         self._line = len(self.lines) - 1
         self._unsaved_seconds += seconds
         self._arrive()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..algorithms.kmeans import KMeans
-from ..algorithms.nearest import nearest_prototype
+from ..algorithms.labeling import nearest_prototype
 from ..algorithms.som import SelfOrganizingMap
 
 RESTARTS = 5
