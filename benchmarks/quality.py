@@ -20,7 +20,7 @@ from gngteach.segmentation.method import DEFAULT_METHOD, method_names
 # scikit-image's defaults make superpixels, not regions. These settings suit this benchmark.
 PEERS = {
     "felzenszwalb": partial(segmentation.felzenszwalb, scale=300, sigma=1.5, min_size=2000),
-    "slic": partial(segmentation.slic, n_segments=8, compactness=10, sigma=1.5),
+    "slic": partial(segmentation.slic, n_segments=6, compactness=10, sigma=1.5),
 }
 
 

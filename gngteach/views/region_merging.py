@@ -9,12 +9,13 @@ from ..algorithms.merge_rule import FAMILIES
 from ..algorithms.state import number
 from ..segmentation.labels import borders, region_sums
 from .curves import CurvePanel
-from .marks import Labels, Raster, dots, pixel_at, place, ring, strokes
+from .marks import Labels, Raster, dots, pixel_at, place, strokes
 from .panel import Layout, Panel, Point
 from .scene import Scene
 
 PHOTO, MEANS = "photo", "mean colors"
 MOST_NAMED = 25
+HALO: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 1.2}
 REACH = 4  # Evidence is drawn up to this many log-odds.
 
 
@@ -48,8 +49,8 @@ class GraphPanel(Panel):
             for color, label in [(theme.signal, "cheap: up to τ"), (theme.selected, "costly")]
         )
         self.nodes = self.live(dots(axes, "white", 3, markeredgewidth=0.5, markeredgecolor="k"))
-        self.a = self.live(ring(axes, theme.winner, 9, label="a"))
-        self.b = self.live(ring(axes, theme.runner_up, 9, "s", label="b"))
+        self.a = self.live(dots(axes, theme.winner, 8, label="a", **HALO))
+        self.b = self.live(dots(axes, theme.runner_up, 7, "s", label="b", **HALO))
         self.names = [self.live(Labels(axes, color, 7.5)) for color in ("black", "white")]
         self.names[0].set(edgecolor="black", linewidth=2)
         self.count = self.live(axes.text(1, 1.015, "", ha="right", va="bottom"))
