@@ -23,7 +23,7 @@ def jobs():
         image = photo(name, (481, 321))
         peers = {f"scikit-image `{x.__name__}`": partial(x, image) for x in (slic, felzenszwalb)}
         yield Job(f"Default `segment`, 481 x 321 ({name})", partial(gt.segment, image), peers, 2)
-    # At this size felzenszwalb takes several times as long as slic, and gigabytes.
+    # At this size felzenszwalb is slower than slic, and needs over 3 GB.
     image = photo("coffee", (3464, 2310), grain=4)
     peers = {"scikit-image `slic`": partial(slic, image)}
     yield Job("Default `segment`, 8 MP", partial(gt.segment, image), peers, 10)

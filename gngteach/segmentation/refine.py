@@ -46,7 +46,8 @@ def _absent(labels: np.ndarray, valid: np.ndarray, count: int) -> np.ndarray:
 def _near_a_border(labels: np.ndarray) -> np.ndarray:
     import cv2
 
-    return cv2.morphologyEx((labels + 1).astype(np.uint16), cv2.MORPH_GRADIENT, None) > 0
+    square = np.ones((3, 3), np.uint8)
+    return cv2.morphologyEx((labels + 1).astype(np.uint16), cv2.MORPH_GRADIENT, square) > 0
 
 
 @kernel

@@ -95,8 +95,8 @@ def _color_and_gray(photo: Photo, detailed: Photo) -> tuple[np.ndarray, np.ndarr
     values = (values - darkest) / contrast
     if bands in (1, 3):
         color = cv2.cvtColor(values.repeat(3 // bands, axis=2), cv2.COLOR_RGB2Lab)
-        color *= np.float32([1, *[HUE_WEIGHT * (bands == 3)] * 2])
-        first = np.float32([0.299, 0.587, 0.114] if bands == 3 else [1]) * 100
+        color *= np.array([1, *[HUE_WEIGHT * (bands == 3)] * 2], np.float32)
+        first = np.array([0.299, 0.587, 0.114] if bands == 3 else [1], np.float32) * 100
     else:
         spread = np.cov(values[photo.valid], rowvar=False, bias=True)
         axes = np.pad(np.linalg.eigh(spread)[1][:, ::-1], [(0, 0), (0, 1)])[:, :3]

@@ -72,7 +72,7 @@ class GraphPanel(Panel):
         outlines = borders(labels)
         self.raster.pixels = self._painted(state, labels, outlines)
         spots = self._spots(state, outlines)
-        graph, cheap = self.options["Graph"], state.costs <= self.algorithm.threshold
+        graph, cheap = self.options["Graph"], state.costs <= self.algorithm.settings.threshold
         for line, chosen in ((self.cheap, cheap), (self.costly, ~cheap)):
             place(line, strokes(spots[state.edges[chosen & graph]]))
         for artist in (self.cheap, self.costly):
@@ -127,7 +127,7 @@ class GraphPanel(Panel):
             return text
         best = own[state.costs[own].argmin()]
         return (
-            f"{text} Its cheapest merge, of {len(own)}, is with region "
+            f"{text} Its cheapest merge is with region "
             f"{state.ids[state.edges[best].sum() - row]}, at {number(state.costs[best])}."
         )
 
@@ -162,14 +162,14 @@ class CostPanel(CurvePanel):
     def build(self) -> None:
         super().build()
         self.title = "Cost of each merge"
-        style = {"color": self.theme.soft, "linestyle": "--", "linewidth": 0.9}
+        style: dict[str, Any] = {"color": self.theme.soft, "linestyle": "--", "linewidth": 0.9}
         self.limit = self.live(self.axes.axhline(0, label="τ", **style))
         self.legend(self.limit)
 
     def update(self, state: Any) -> None:
         super().update(state)
-        self.limit.set_ydata([self.algorithm.threshold] * 2)
-        self.limit.set_visible(not self.algorithm.n_regions)
+        self.limit.set_ydata([self.algorithm.settings.threshold] * 2)
+        self.limit.set_visible(not self.algorithm.settings.n_regions)
 
     def _range(self, values: np.ndarray) -> tuple[float, float]:
         return 0, 1
