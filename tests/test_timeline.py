@@ -111,7 +111,7 @@ import sys, gngteach as gt
 assert "numpy" not in sys.modules
 from gngteach.algorithms import gng, nearest
 network = gt.GrowingNeuralGas([[0], [1]])
-assert not gng.loop.signatures
+assert not gng.loop.for_python.signatures
 print(network.substep().state.line, gt.__file__)
 """
     output = subprocess.check_output(
@@ -125,7 +125,7 @@ def test_cached_code_follows_an_edit_to_a_kernel_in_another_file(tmp_path):
     head = "from gngteach.algorithms.compiled import kernel\n"
     caller = "from .inner import value\n@kernel\ndef outer(): return value()"
     (package / "outer.py").write_text(head + caller)
-    code = "from mine.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+    code = "from mine.outer import outer; print(outer(), len(outer.for_python.stats.cache_hits))"
     outputs = []
     for value in (1, 1, 22):
         (package / "inner.py").write_text(head + f"@kernel\ndef value(): return {value}")

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.types import unliteral
 
 from .disk_cache import DiskCache
 
@@ -21,19 +23,37 @@ def kernel(function: Function) -> Function:
     A kernel works in the arrays that it is given: it can slice them, but not create, copy or
     return one. That spares counting references to them, which took half of a GNG's time.
     """
-    return _compile(function, forceinline=True, _nrt=False)
+    return cast(Function, Kernel(function, forceinline=True, _nrt=False))
 
 
 def allocating_kernel(function: Function) -> Function:
     """Like :func:`kernel`, for a function that creates arrays. Other kernels cannot call it."""
-    return _compile(function, _nrt=True)
+    return cast(Function, Kernel(function, _nrt=True))
 
 
-def _compile(function: Function, **options: Any) -> Function:
-    compiled = numba.njit(**options, **OPTIONS)(function)
-    with suppress(RuntimeError):  # Neither the package nor the user's cache folder is writable.
-        compiled._cache = DiskCache(function)
-    return compiled
+class Kernel:
+    """A function in two compiled forms: one that Python calls, and one for other kernels.
+
+    The second needs no code to unpack Python objects, and is not compiled anew for each constant
+    that it is called with. That halves the wait on an algorithm's first run.
+    """
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        update_wrapper(self, function)
+        self.py_func, self._options = function, options | OPTIONS
+        self.for_python = numba.njit(**self._options)(function)
+        with suppress(RuntimeError):  # Neither the package nor the user's cache folder is writable.
+            self.for_python._cache = DiskCache(function)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.for_python(*arguments, **keywords)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        inner = self._inner = numba.njit(no_cpython_wrapper=True, **self._options)(self.py_func)
+        resolve = inner.get_call_template
+        inner.get_call_template = lambda types, named: resolve(tuple(map(unliteral, types)), named)
+        return numba.typeof(inner)
 
 
 def seed_key(seed: int) -> np.uint64:
