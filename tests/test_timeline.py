@@ -3,6 +3,7 @@
 import _thread
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -42,12 +43,14 @@ def test_a_bad_edit_changes_nothing():
     assert (gng.state, gng.actions) == (state, ())
 
 
-def test_ctrl_c_stops_a_long_run_and_leaves_a_true_state():
+def test_ctrl_c_stops_a_long_run_and_leaves_a_true_state(request):
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs lack it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     gng = gt.GrowingNeuralGas(blobs()).run(1)
     threading.Timer(0.2, _thread.interrupt_main).start()
     started = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        gng.run(10**11)
+        gng.run(10**8)
     assert time.process_time() - started < 1.2
     assert gng.state == gt.GrowingNeuralGas(blobs()).run(gng.iteration).state
 

@@ -50,7 +50,8 @@ class Kernel:
 
     @cached_property
     def _numba_type_(self) -> Any:
-        inner = self._inner = numba.njit(no_cpython_wrapper=True, **self._options)(self.py_func)
+        options = self._options | {"no_cpython_wrapper": True}
+        inner = self._inner = numba.njit(**options)(self.py_func)  # The type holds it only weakly.
         resolve = inner.get_call_template
         inner.get_call_template = lambda types, named: resolve(tuple(map(unliteral, types)), named)
         return numba.typeof(inner)

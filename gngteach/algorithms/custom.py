@@ -121,7 +121,7 @@ class CustomAlgorithm(Learner[Any]):
         type(self).setup(Workspace(type(self), memory, self.settings, 0))  # type: ignore[arg-type]
         return memory
 
-    def measure(self, memory: Any) -> tuple[float, ...]:  # type: ignore[override]
+    def measure(self, memory: Any) -> tuple[float, ...]:
         own = Workspace(type(self), memory, self.settings, 0)
         return tuple(getattr(own, name) for name in self.curve_names)
 

@@ -84,7 +84,7 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         Line("Batch: find every point's winner", rules.find_all_winners, words.all_winners, batch),
         Line("Batch: w_i ← Σ h_i x / Σ h_i", rules.average_neighborhoods, words.averages, batch),
         Line(
-            "Optional: stop if the MQE is small",
+            "Optional: stop if the error is small",
             rules.stop_if_accurate,
             words.accuracy,
             rules.check_is_due,

@@ -97,7 +97,7 @@ ADDING = {
     "That forgets the error so far.": lambda e, w, x: ((x - w) ** 2).sum(),
 }
 DECAYING = {"The factor is the share that stays.": lambda errors, factor: errors * (1 - factor)}
-AVERAGING = {
+AVERAGING: dict[str, Any] = {
     "That is one mean of all the numbers. Take one for each column, with axis=0.": np.mean,
     "That is the sum. Divide it by the number of points.": lambda points: points.sum(axis=0),
 }

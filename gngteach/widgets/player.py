@@ -65,7 +65,7 @@ class Player(App):
         super().__init__()
         self._follows_page, self._scale, self._owed = theme is None, 1.0, 0.0
         self.on_rest: Callable[[], Any] = lambda: None  #: Called after each frame while paused.
-        self._by_line, self._remark, self._drawn = True, "", None
+        self._by_line, self._remark, self._drawn = False, "", None
         self.clock = Clock(self.guarded(self._tick), self._congested, self.guarded(self.pause))
         self.screen = Screen(self._hear, "The state of the algorithm, explained in the text below")
         self.words = styled(ipw.HTML(), "words")

@@ -48,7 +48,9 @@ def replay(algorithm: Algorithm[Any], name: str) -> list[str]:
         lines.extend([name + moves] if moves else [])
 
     past = [action for action in algorithm.actions if action.position <= algorithm.position]
-    for (position, method, _), alike in groupby(past, lambda x: (*x[:2], list(x.arguments))):
+    for (position, method, _), alike in groupby(
+        past, lambda x: (x.position, x.name, [*x.arguments])
+    ):
         advance(position)
         calls = [call(f"{name}.{method}", **action.arguments) for action in alike]
         lines += calls[-1:] if method == "set" else calls  # Only where a slider came to rest.

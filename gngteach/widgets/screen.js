@@ -69,10 +69,12 @@ function render({ model, el }) {
     if (mine && event.detail) canvas.focus({ preventScroll: true });
   });
 
+  let width = canvas.width;
   const describe = throttled(300, () => {
     const { dataset, classList } = document.body;
     const dark = dataset.jpThemeLight === "false" || classList.contains("vscode-dark");
-    if (canvas.clientWidth) send({ kind: "display", dark, width: canvas.clientWidth * devicePixelRatio });
+    width = canvas.clientWidth || width; // It is 0 while the cell is hidden.
+    send({ kind: "display", dark, width: width * devicePixelRatio });
   });
   const observers = [new ResizeObserver(describe), new MutationObserver(describe)];
   observers[0].observe(el);

@@ -96,7 +96,9 @@ def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
         return None
     low, high = parameter.slider
     if parameter.default is None:
-        values = np.linspace(low, high, 101).round(0 if parameter.whole else 6)
+        values = np.linspace(low, high, 401 if parameter.whole else 101).round(
+            0 if parameter.whole else 6
+        )
         stops = _stops(values.astype(int if parameter.whole else float).tolist())
         return ipw.SelectionSlider(options=stops, continuous_update=eager)
     if parameter.whole:
