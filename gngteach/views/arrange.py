@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from .curves import CurvePanel
 from .panel import Box, Layout
@@ -53,9 +54,18 @@ def contrasts(scenes: Sequence[Scene]) -> list[str]:
         values = [x.settings._asdict() | {"seed": x.seed} for x in algorithms]
         names = [name for name in values[0] if len({own[name] for own in values}) > 1]
         words = [", ".join(f"{name} = {_brief(own[name])}" for name in names) for own in values]
+        if not names:
+            words = [_own_rules(algorithm) for algorithm in algorithms]
     room = 76 // len(scenes) - 3
     words = [text if len(text) <= room else text[: room - 1] + "…" for text in words]
     return [f"{letter}  {text}" for letter, text in zip("ABC", words, strict=False)]
+
+
+def _own_rules(algorithm: Any) -> str:
+    """Names the functions that stand in for lines of the algorithm."""
+    pairs = zip(algorithm.lines, type(algorithm).lines, strict=True)
+    own = [getattr(line.run, "py_func", line.run) for line, usual in pairs if line is not usual]
+    return ", ".join(f"with {getattr(rule, '__name__', 'its own rule')}" for rule in own)
 
 
 def _brief(value: object) -> str:

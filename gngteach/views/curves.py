@@ -76,7 +76,9 @@ def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     width = 2 ** math.ceil(math.log2(len(x) / MOST_POINTS))
     whole = len(x) // width * width
     means = y[:whole].reshape(-1, width).mean(axis=1)
-    return np.append(x[width - 1 : whole : width], x[-1]), np.append(means, y[-width:].mean())
+    tail = y[-width:]
+    last = tail[-1] if (tail == tail.round()).all() else tail.mean()  # A count ends as it stands.
+    return np.append(x[width - 1 : whole : width], x[-1]), np.append(means, last)
 
 
 def round_up(value: float) -> float:
@@ -86,8 +88,11 @@ def round_up(value: float) -> float:
 
 
 def short(value: float) -> str:
-    """A tick label of few characters: 0.01, 250, 20k, 1.5M."""
+    """A tick label of few characters: 0.01, 250, 20k, 1.5M, 2.5e-4."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):
         if size <= abs(value) < 1e3 * size:
             return f"{value / size:g}{suffix}"
-    return f"{value:.0e}".replace("e-0", "e-") if 0 < abs(value) < 1e-3 else f"{value:g}"
+    if value and not 1e-3 <= abs(value) < 1e3:
+        digits, power = f"{value:.2e}".split("e")
+        return f"{float(digits):g}e{int(power)}"
+    return f"{value:g}"

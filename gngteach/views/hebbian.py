@@ -27,7 +27,7 @@ class CompetitionPanel(NetworkPanel):
         self.layers = {**self.layers, "Dead units": True}
 
     def build(self) -> None:
-        self.dead = dots(self.axes, self.theme.ink, 6, "x", markeredgewidth=1.2, label="dead")
+        self.dead = dots(self.axes, self.theme.ink, 7, "x", markeredgewidth=0.9, label="dead")
         super().build()
         self.live(self.dead).set_zorder(3.5)
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ..algorithms.hierarchy import clusters_after, counted
 from ..algorithms.state import number
 from .curves import CurvePanel, round_up, short
-from .marks import Labels, dots, place, ring, strokes
+from .marks import Labels, Names, dots, hide_empty, place, ring, strokes
 from .panel import Layout, Panel, Point
 from .scene import Scene
 from .space import SpacePanel, sample
@@ -99,8 +99,7 @@ class ClusterPanel(SpacePanel):
             axes.plot([], [], ".-", color=theme.ink, linewidth=1.6, label="d(A, B)")[0]
         )
         self.chosen = live(ring(axes, theme.selected, 14))
-        self.names_shown = live(Labels(axes, theme.ink))
-        self.names_shown.set_clip_on(False)
+        self.names_shown = live(Names(axes, theme.ink))
         if not self.scene.pixels:
             self.legend(dots(axes, theme.data, 6, label="alone"), self.means, self.link)
 
@@ -123,6 +122,7 @@ class ClusterPanel(SpacePanel):
         place(self.chosen, [] if row is None else means[row])
         named = slice(None if few and (state.ids.max() < 100 or self.options["Names"]) else 0)
         self.names_shown.show(state.ids[named], means[named])
+        hide_empty(self.artists)
 
     def _link(self, state: Any) -> Any:
         """The two points, or means, between which this iteration's linkage is measured."""

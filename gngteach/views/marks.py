@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,10 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import IdentityTransform
 from PIL import Image
+
+MOST_SPREAD = 30  # More names than this are not kept apart, which would slow a frame.
+OVERHANG = 7, 3  # How many points a name may stick out to the right of the axes, and over them.
+DIGIT = 5.1, 7.5  # The width and height that a digit of a name needs, in points.
 
 
 def dots(axes: Axes, color: Any, size: float, marker: str = "o", **style: Any) -> Line2D:
@@ -29,6 +34,13 @@ def ring(axes: Axes, color: Any, size: float, marker: str = "o", **style: Any) -
 def place(line: Line2D, points: Any) -> None:
     """Put markers, or the corners of a line, at one point, (n, 2) points or none."""
     line.set_data(*np.reshape(points, (-1, 2)).T)
+
+
+def hide_empty(artists: Iterable[Artist]) -> None:
+    """Leave out of a frame the lines that have no points, which still take time to draw."""
+    for artist in artists:
+        if isinstance(artist, Line2D):
+            artist.set_visible(np.size(artist.get_xdata()) > 0)
 
 
 def strokes(paths: Any) -> np.ndarray:
@@ -54,9 +66,56 @@ class Labels(PathCollection):
         self.set_offsets(np.reshape(points, (-1, 2)))
 
 
+class Names(Labels):
+    """Numbers beside marks. Each takes a free corner of its mark, or else stacks up over it."""
+
+    def show(self, texts: Iterable[Any], points: Any) -> None:
+        names, points = [str(text) for text in texts], np.reshape(points, (-1, 2))
+        self.set_clip_on(len(names) > MOST_SPREAD)
+        if not 0 < len(names) <= MOST_SPREAD:
+            return super().show(names, points)
+        axes: Any = self.axes
+        room = axes.bbox.size * 72 / axes.figure.dpi
+        spots = (points - axes.viewLim.p0) / axes.viewLim.size * room
+        seen = ((spots >= 0) & (spots <= room)).all(axis=1)
+        names = list(compress(names, seen))
+        widths = [DIGIT[0] * len(name) for name in names]
+        corners = _free_corners(spots[seen].tolist(), widths, (room + OVERHANG).tolist())
+        self.set_paths([_outline(x, self.size, at) for x, at in zip(names, corners, strict=True)])
+        self.set_offsets(points[seen])
+
+
+def _free_corners(
+    spots: list[list[float]], widths: list[float], room: list[float]
+) -> list[tuple[float, float]]:
+    """Each name's lower left corner, from its spot: inside the room, and clear of the others."""
+    height = DIGIT[1]
+    corners: list[tuple[float, float]] = []
+    in_a_row = len({y for _, y in spots}) == 1  # There a name to one side looks like a neighbor's.
+    taken = [(x - 4.5, x + 4.5, y - 4.5, y + 4.5) for x, y in spots]
+    for (x, y), width in zip(spots, widths, strict=True):
+        around = [(dx, dy) for dy in (5, -11) for dx in (6, -6 - width)]
+        above = ((-width / 2, 7 + 8 * row) for row in range(len(spots)))
+        for dx, dy in above if in_a_row else chain(around, above):
+            left, right, low, high = x + dx - 1, x + dx + width + 1, y + dy, y + dy + height
+            inside = left >= 0 and right <= room[0] and low >= 0 and high <= room[1]
+            if inside and not any(
+                left < b and a < right and low < d and c < high for a, b, c, d in taken
+            ):
+                taken.append((left, right, low, high))
+                break
+        else:
+            dx, dy = around[0]
+        corners.append((dx, dy))
+    return corners
+
+
 @lru_cache(2048)
-def _outline(text: str, size: float) -> Path:
-    return TextPath((5, 4), text, size=size)
+def _outline(text: str, size: float, corner: tuple[float, float] = (5, 4)) -> Path:
+    if corner == (5, 4):
+        return TextPath(corner, text, size=size)
+    usual = _outline(text, size)
+    return Path(usual.vertices + np.subtract(corner, (5, 4)), usual.codes)
 
 
 class Raster(Artist):

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.collections import LineCollection
 
 from .inspection import select_unit, select_winner
-from .marks import Labels, dots, place, ring, strokes, voronoi_walls
+from .marks import Names, dots, hide_empty, place, ring, strokes, voronoi_walls
 from .panel import INSPECT, Point
 from .scene import Scene, unit_ids
 from .space import SpacePanel, sample
@@ -70,7 +70,8 @@ class NetworkPanel(SpacePanel):
         self.winner = live(ring(axes, theme.winner, 10, zorder=4, label="winner"))
         self.signal = live(dots(axes, theme.signal, 10, "*", zorder=5, label="signal"))
         self.chosen = live(ring(axes, theme.selected, 14, zorder=5))
-        self.names_shown = live(Labels(axes, theme.ink))
+        self.names_shown = live(Names(axes, theme.ink))
+        self.aged.set_visible("Edge ages" in self.shown)
         self._held: tuple[int, Point] | None = None
         marks = {"signal": self.signal, "winner": self.winner, "runner_up": self.second}
         named = [mark for name, mark in marks.items() if hasattr(state, name)]
@@ -92,6 +93,17 @@ class NetworkPanel(SpacePanel):
             self._color_clusters(state)
         self._update_roles(state)
         self._update_layers(state)
+        hide_empty(
+            [
+                self.trails,
+                self.recent,
+                self.pull,
+                self.second,
+                self.winner,
+                self.signal,
+                self.chosen,
+            ]
+        )
 
     def _color_clusters(self, state: Any) -> None:
         self.units.set_facecolor(self.theme.colors(np.arange(len(self.spots))))  # type: ignore[arg-type]
@@ -107,7 +119,7 @@ class NetworkPanel(SpacePanel):
         marks = self.winner, self.second, self.chosen
         for mark, row in zip(marks, (*rows, self.scene.selected_row), strict=True):
             place(mark, [] if row is None else spots[row])
-            named += [] if row is None else [row]
+            named += [] if row is None or row in named else [row]
         signal = getattr(state, "signal", None)
         place(self.signal, [] if signal is None else self.project(signal))
         pulling = signal is not None and rows[0] is not None

@@ -22,7 +22,8 @@ def with_image(scene: Scene, plain: Layout) -> Layout:
     """The main panel and the first curve of a learner's own view, under the two pictures."""
     first, *rest = plain.panels
     curves = [panel for panel in rest if isinstance(panel, CurvePanel)]
-    panels = [PaintedPanel(scene), PhotoPanel(scene), first, *(curves or rest)[:1]]
+    noun = getattr(first, "noun", "unit")
+    panels = [PaintedPanel(scene, noun), PhotoPanel(scene), first, *(curves or rest)[:1]]
     return replace(plain, panels=panels, boxes=BOXES[: len(panels)])
 
 
@@ -85,14 +86,15 @@ class PhotoPanel(PixelPanel):
 
 
 class PaintedPanel(PixelPanel):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, noun: str = "unit") -> None:
         super().__init__(scene)
+        self.noun = noun
         self.choices = {"Paint": [UNITS, *[SEGMENTS] * bool(self.pixels.groups), FALSE_COLORS]}
 
     def build(self) -> None:
         super().build()
         by_unit = self.options["Paint"] == UNITS
-        self.title = "Each pixel as its " + ("nearest unit" if by_unit else "segment")
+        self.title = "Each pixel as its " + (f"nearest {self.noun}" if by_unit else "segment")
 
     def update(self, state: Any) -> None:
         winners, colors = self.winners(state), self.pixels.to_color(state.prototypes)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from .marks import dots, place
 from .panel import Panel, Point
@@ -11,6 +11,7 @@ from .projection import Projection, axis_choices
 from .scene import Scene
 
 MOST_POINTS = 2500
+WIDEST_TICK = 4  # How many characters of a tick label fit beside the name of the y axis.
 REACH = 12  # How many pixels from a mark a click may land.
 
 
@@ -48,6 +49,7 @@ class SpacePanel(Panel):
             self.drifting = len(everything) > len(self.algorithm.points)
             if self.options["Data"]:
                 self.draw_data()
+        self._fit_ticks()
 
     def draw_data(self) -> None:
         points = sample(self.algorithm.points)
@@ -83,6 +85,18 @@ class SpacePanel(Panel):
         xlim, ylim = np.transpose([middle - half, middle + half])
         self.axes.set(xlim=xlim, ylim=ylim)
 
+    def _fit_ticks(self) -> None:
+        """Long numbers get fewer ticks, and run along the y axis to leave room for its name."""
+        for axis, length in zip((self.axes.xaxis, self.axes.yaxis), self.size, strict=True):
+            axis.set_major_formatter(FuncFormatter(lambda value, _: _plain(value)))
+            longest = max(len(_plain(tick)) for tick in axis.get_majorticklocs())
+            if longest > WIDEST_TICK:
+                gaps = int(np.clip(length / (7 * longest + 10), 2, 5))
+                axis.set_major_locator(MaxNLocator(gaps, steps=[1, 2, 3, 4, 5, 10]))
+                if axis is self.axes.yaxis:
+                    for label in axis.get_ticklabels():
+                        label.set(rotation=90, verticalalignment="center")
+
     def _draw_histogram(self, values: np.ndarray) -> None:
         counts, edges = np.histogram(values, 48)
         shares, spare = counts / len(values), (edges[-1] - edges[0]) * 0.04
@@ -90,6 +104,15 @@ class SpacePanel(Panel):
             self.axes.stairs(shares, edges, fill=True, color=self.theme.data)
         top = shares.max() * 1.05
         self.axes.set(xlim=(edges[0] - spare, edges[-1] + spare), ylim=(-0.08 * top, top))
+
+
+def _plain(value: float) -> str:
+    """A tick label with all its digits, so that no offset has to stand over the title."""
+    return (
+        f"{value:.12g}"
+        if abs(value) < 1e6
+        else np.format_float_scientific(value, 11, trim="-", exp_digits=1)
+    )
 
 
 def sample(rows: np.ndarray) -> np.ndarray:
