@@ -15,7 +15,7 @@ def small_tree() -> Agglomerative:
 def exercise_1(clusters_at: Any) -> str:
     tree = small_tree()
     heights = tree.linkage_matrix()[:, 2]
-    for cut in (10.0, 0.5, 6.5, 15.0, 99.0):
+    for cut in (6.5, 0.5, 10.0, 15.0, 99.0):
         expect(
             attempt(clusters_at, heights, cut),
             tree.labels(height=cut).max() + 1,
