@@ -28,6 +28,7 @@ def figure(assessment: Assessment, theme: str = "light") -> Picture:
         for column, (method, result) in enumerate(assessment.results.items(), start=1):
             show_classes(top[column], result.labels, look, METHODS[method])
             _show_confusion(bottom[column], assessment.confusion(method), result.names, look)
+        bottom[2].set_ylabel("")  # It would crowd the matrix on its left, which has the same rows.
         add_legend(page, first.names, look)
     return page
 

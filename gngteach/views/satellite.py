@@ -28,7 +28,7 @@ def figure(result: Classification, theme: str = "light") -> Picture:
         show_classes(axes["classes"], result.labels, look, METHODS[result.method])
         if result.som and isinstance(result.classifier, MapClassifier):
             _show_units(axes["units"], result.classifier, result.som.settings.shape, look)
-        _show_signatures(axes["bands"], result, look)
+        _show_spectra(axes["bands"], result, look)
         add_legend(page, result.names, look)
     return page
 
@@ -83,7 +83,7 @@ def _show_units(axes: Axes, classifier: MapClassifier, shape: Any, look: Theme) 
     axes.set_anchor("NW")
 
 
-def _show_signatures(axes: Axes, result: Classification, look: Theme) -> None:
+def _show_spectra(axes: Axes, result: Classification, look: Theme) -> None:
     values, bands = np.asarray(result.values), result.values.shape[2]
     colors = class_colors(look, range(len(result.names)))
     edges = np.histogram_bin_edges(values[result.labels >= 0], 40)
@@ -96,5 +96,5 @@ def _show_signatures(axes: Axes, result: Classification, look: Theme) -> None:
     if bands == 1:
         axes.set(title="Each class's brightness", xlabel="value", ylabel="pixels")
     else:
-        axes.set(title="Each class's signature", xlabel="band", ylabel="mean value")
+        axes.set(title="Mean spectra", xlabel="band", ylabel="mean value")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -13,7 +13,7 @@ SIDE = 560  # Pictures are reduced to this before they are drawn.
 
 
 def figure(result: Segmentation, steps: bool = False, theme: str = "light") -> Picture:
-    """The borders on the image, the segments in their colors, and in pseudo-colors.
+    """The borders on the image, the segments in their mean colors, and in false colors.
 
     With ``steps``, a result of the method ``"gng"`` shows all of the thesis's outputs.
     """
@@ -23,8 +23,8 @@ def figure(result: Segmentation, steps: bool = False, theme: str = "light") -> P
         return thesis.figure(result, theme)
     titles = {
         "boundaries": f"{result.method}: {counted(result.n_segments, 'segment')}",
-        "colors": f"Prototype colors, MSE {result.mse:.4f}",
-        "pseudo": "Pseudo-colors",
+        "colors": f"Mean colors, MSE {result.mse:.4f}",
+        "pseudo": "False colors",
     }
     width, height = cell_size(result.labels.shape, WIDTH / 3)
     with new_picture(3 * width, height + 30, theme) as page:

@@ -34,12 +34,12 @@ class ClusterPanel(CenterPanel):
     def build(self) -> None:
         super().build()
         axes, theme = self.axes, self.theme
-        self.wide = self.live(ring(axes, theme.ink, 15, zorder=4))
+        self.wide = self.live(ring(axes, theme.ink, 13, "s", zorder=4))
         (link,) = axes.plot([], [], color=theme.ink, linewidth=2.5, label="too near")
         self.near = self.live(link)
         if not self.scene.pixels:
             center = dots(axes, theme.unit, 8, label="center")
-            self.legend(center, ring(axes, theme.ink, 9, label="too wide"), self.near)
+            self.legend(center, ring(axes, theme.ink, 8, "s", label="too wide"), self.near)
 
     def update(self, state: Any) -> None:
         super().update(state)

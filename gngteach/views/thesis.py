@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ..segmentation.labels import enlarged
+from ..segmentation.labels import enlarged, present
 from ..segmentation.methods.gng import by_length
 from ..segmentation.painting import color_error, mean_colors, painted, pseudo_colors
 from ..segmentation.result import Segmentation
@@ -18,8 +18,9 @@ def figure(result: Segmentation, theme: str = "light") -> Picture:
     steps, photo = Steps(result), result.photo
     small, units = photo.reduced(SIDE), steps.network.prototypes
     raw, smooth, window = steps.components, steps.filtered, result.details["window"] | 1
-    areas = np.bincount(enlarged(raw, small.shape).ravel() + 1, minlength=len(units) + 1)[1:]
-    pseudo = pseudo_colors(len(units))[np.argsort(np.argsort(-areas, kind="stable"))]
+    # The components that outlast the filter come first, so they have the result's own colors.
+    erased = ~present(smooth, len(units) - 1)[:-1]
+    pseudo = pseudo_colors(len(units))[np.argsort(np.argsort(erased, kind="stable"))]
 
     def paint(axes: Axes, labels: np.ndarray, colors: np.ndarray, title: str) -> None:
         show(axes, painted(enlarged(labels, small.shape), colors), title)
@@ -35,7 +36,7 @@ def figure(result: Segmentation, theme: str = "light") -> Picture:
         paint(grid[1, 2], smooth, pseudo, f"(f) After a {window} × {window} mode filter")
         _errors(grid[2, 0], steps, theme_named(theme))
         for axes, labels, title in (
-            (grid[2, 1], raw, "(h) Prototypes"),
+            (grid[2, 1], raw, "(h) Mean colors"),
             (grid[2, 2], smooth, "(i) Filtered"),
         ):
             colors = mean_colors(photo, labels)
