@@ -166,6 +166,9 @@ def test_running_a_cell_again_closes_its_old_player(lab):
             command(page, "notebook:run-all-cells")
             wait_until_idle(page)
         assert evaluate(page, count) == first
+        assert evaluate(page, "[hasattr(x, 'view') for x in Out.values()]") == str(
+            [False] * 3 + [True]
+        )
 
 
 def test_drawn_points_are_learned(lab):

@@ -303,8 +303,11 @@ class Algorithm(Engine, Generic[StateT]):
             raise ValueError(f"There is no line {name!r}. The lines are: {', '.join(names)}.")
         twin = self.fork().seek(0)
         twin._timeline.cut((0, 0))
-        twin.lines = tuple(replace(x, run=run) if x.name == name else x for x in self.lines)
-        twin.loop = None
+        index = names.index(name)
+        said = f"Your own function ran as line {index + 1}."  # The usual words might be untrue.
+        own = replace(self.lines[index], run=run, explain=lambda memory, settings: said)
+        twin.lines = (*self.lines[:index], own, *self.lines[index + 1 :])
+        vars(twin).update(loop=None, summarize=lambda: said)
         return twin
 
     # Keeping

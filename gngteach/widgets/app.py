@@ -32,7 +32,7 @@ class App(ipw.VBox):
         if run := _cell_run():
             for app, (cell, count) in list(self._open.items()):
                 if cell == run[0] and count != run[1]:
-                    app.close()
+                    app._retire()
             self._open[self] = run
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -84,7 +84,17 @@ class App(ipw.VBox):
                 close_all(part)
         super().close()
 
+    def _retire(self) -> None:
+        """Close, and let go of figures and runs: the notebook's ``Out`` still holds this object."""
+        self.close()
+        self.children = ()
+        close_all(bare := ipw.VBox())
+        for name in vars(self).keys() - vars(bare).keys():
+            delattr(self, name)
+
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
+        if self.comm is None:
+            return {"text/plain": repr(self)}
         data, metadata = self.still()
         return {**data, **super()._repr_mimebundle_(**keywords), "text/plain": repr(self)}, metadata
 

@@ -206,6 +206,8 @@ class Player(App):
             super().close()
 
     def __repr__(self) -> str:
+        if self.comm is None:
+            return "<Player, closed>"
         names = " and ".join(type(algorithm).__name__ for algorithm in self.algorithms)
         return f"<Player of {names}>"
 
