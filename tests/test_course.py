@@ -1,8 +1,10 @@
 import re
 import subprocess
 import sys
+import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -75,6 +77,10 @@ def test_jupyterlab_opens_at_the_first_lesson_behind_a_token(tmp_path, monkeypat
             assert path.startswith("/lab/tree/01-")
             address = host + path.replace("lab/tree", "api/contents")
             fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+            for _ in range(100):  # The address is printed just before the server listens.
+                with suppress(urllib.error.URLError), fetch(f"{host}/api"):
+                    break
+                time.sleep(0.2)
             with fetch(f"{address}?token={token}") as answer:
                 assert answer.status == 200
             with pytest.raises(urllib.error.HTTPError, match="403"):

@@ -50,7 +50,7 @@ class Kernel:
 
     @cached_property
     def _numba_type_(self) -> Any:
-        options = self._options | {"no_cpython_wrapper": True}
+        options: Any = self._options | {"no_cpython_wrapper": True}
         inner = self._inner = numba.njit(**options)(self.py_func)  # The type holds it only weakly.
         resolve = inner.get_call_template
         inner.get_call_template = lambda types, named: resolve(tuple(map(unliteral, types)), named)

@@ -48,15 +48,17 @@ def side_by_side(scenes: Sequence[Scene]) -> Layout:
 def contrasts(scenes: Sequence[Scene]) -> list[str]:
     """A title for each run that says what sets it apart from the others."""
     algorithms = [scene.algorithm for scene in scenes]
+    room = 76 // len(scenes) - 3
     if len({type(algorithm) for algorithm in algorithms}) > 1:
         words = [type(algorithm).__name__ for algorithm in algorithms]
     else:
         values = [x.settings._asdict() | {"seed": x.seed} for x in algorithms]
         names = [name for name in values[0] if len({own[name] for own in values}) > 1]
         words = [", ".join(f"{name} = {_brief(own[name])}" for name in names) for own in values]
+        if len(names) > 1 and max(map(len, words)) > room:
+            words = [", ".join(_brief(own[name]) for name in names) for own in values]
         if not names:
             words = [_own_rules(algorithm) for algorithm in algorithms]
-    room = 76 // len(scenes) - 3
     words = [text if len(text) <= room else text[: room - 1] + "…" for text in words]
     return [f"{letter}  {text}" for letter, text in zip("ABC", words, strict=False)]
 

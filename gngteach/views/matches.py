@@ -15,7 +15,9 @@ def figure(matches: Matches, theme: str = "light") -> Picture:
     with new_sheet(COLUMNS * STEP, 166 + rows * ROW, theme) as sheet:
         colors = sheet.theme
         draw_image(sheet, query, 6, 4, SIDE, "Query")
-        draw_titled(sheet, query.canvas, 6 + STEP, 4, SIDE, "On the canvas")
+        draw_titled(
+            sheet, query.canvas, 6 + STEP, 4, SIDE, "Cut out" if query.settings.crop else "Resized"
+        )
         draw_contours(sheet, query, 6 + 2 * STEP, 4, SIDE, "Contour points")
         draw_knots(sheet, query, 6 + 3 * STEP, 4, SIDE, "Knot weights")
 

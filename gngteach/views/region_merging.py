@@ -138,7 +138,7 @@ class EvidencePanel(Panel):
 
     def build(self) -> None:
         axes, rows = self.axes, range(len(FAMILIES))
-        axes.set(xlim=(-REACH, REACH), ylim=(len(rows) - 0.4, -0.6), xlabel="change of log-odds")
+        axes.set(xlim=(-REACH, REACH), ylim=(len(rows) - 0.4, -0.6), xlabel="push on the cost")
         axes.set_yticks(rows, FAMILIES)
         axes.set_xticks([-REACH * 0.6, 0, REACH * 0.6], ["← merge", "0", "keep apart →"])
         axes.axvline(0, color=self.theme.rule, linewidth=0.8)

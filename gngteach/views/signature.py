@@ -15,7 +15,7 @@ def figure(signature: Signature, theme: str = "light") -> Picture:
     side, step = 130, 141
     with new_sheet(840, side + TITLE + 10, theme) as sheet:
         draw_image(sheet, signature, 2, 4, side, "1. Image")
-        title = "2. Cut out, evened out" if signature.settings.crop else "2. On the canvas"
+        title = "2. Cut out, evened out" if signature.settings.crop else "2. Resized"
         draw_titled(sheet, signature.canvas, 2 + step, 4, side, title)
         draw_titled(sheet, np.dstack([signature.blurred] * 3), 2 + 2 * step, 4, side, "3. Blurred")
         draw_contours(sheet, signature, 2 + 3 * step, 4, side, "4. Contour points")

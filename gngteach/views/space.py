@@ -45,7 +45,9 @@ class SpacePanel(Panel):
             self._draw_histogram(spots[:, 0])
         else:
             stray = 0.002 if self.scene.pixels else 0  # A few glints must not set the scale.
-            self._fit(*np.quantile(spots, [stray, 1 - stray], axis=0))
+            least, low, high, most = np.quantile(spots, [0, stray, 1 - stray, 1], axis=0)
+            spare = (high - low) / 4
+            self._fit(np.maximum(least, low - spare), np.minimum(most, high + spare))
             self.drifting = len(everything) > len(self.algorithm.points)
             if self.options["Data"]:
                 self.draw_data()

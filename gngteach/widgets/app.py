@@ -21,6 +21,7 @@ class App(ipw.VBox):
     apps that its last run made.
     """
 
+    children: Any
     _open: ClassVar["weakref.WeakKeyDictionary[App, tuple[Any, int]]"] = weakref.WeakKeyDictionary()
 
     def __init__(self) -> None:

@@ -108,7 +108,7 @@ class MatchLab(App):
         if truth == UPLOADED:
             return self.matches.verdict
         if names[0] == truth:
-            doubt = "The right image is still nearest, but too far to be trusted."
+            doubt = "The right one is the least unlike it."
             return (
                 f"{self.matches.verdict} {'That is right.' if self.matches.recognized else doubt}"
             )

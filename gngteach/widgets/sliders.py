@@ -100,7 +100,7 @@ def _control(parameter: Parameter, value: Any, eager: bool) -> Any:
             0 if parameter.whole else 6
         )
         stops = _stops(values.astype(int if parameter.whole else float).tolist())
-        return ipw.SelectionSlider(options=stops, continuous_update=eager)
+        return styled(ipw.SelectionSlider(options=stops, continuous_update=eager), "stops")
     if parameter.whole:
         return ipw.IntSlider(min=low, max=high, continuous_update=eager)
     step = 10 ** math.floor(math.log10((high - low) / 99))
