@@ -30,6 +30,6 @@ def slow_link(port, round_trip):
         await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
 
     loop = asyncio.new_event_loop()
-    relay = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
-    return relay.sockets[0].getsockname()[1]
+    relay = asyncio.run_coroutine_threadsafe(asyncio.start_server(connect, "127.0.0.1", 0), loop)
+    return relay.result().sockets[0].getsockname()[1]

@@ -187,12 +187,13 @@ def _sorting_grid(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarra
     sample = np.ascontiguousarray(points[:: len(points) // 1024 | 1].T)
     low, spans = sample.min(axis=1), np.maximum(np.ptp(sample, axis=1), 1e-300)
     codes, levels = np.zeros((len(low), 256), np.int32), np.arange(256, dtype=np.int32)
-    cuts = np.zeros(len(low), int)
+    cuts, widths = [0] * len(low), spans.tolist()
     bits = min(MOST_BITS, 8 * len(low), (len(points) // 4).bit_length())
     for bit in reversed(range(bits)):
-        widest = np.argmax(np.where(cuts < 8, spans / 2**cuts, -1))
+        widest = widths.index(max(widths))
         cuts[widest] += 1
-        codes[widest] |= (levels >> int(8 - cuts[widest]) & 1) << bit
+        widths[widest] = widths[widest] / 2 if cuts[widest] < 8 else -1
+        codes[widest] |= (levels >> 8 - cuts[widest] & 1) << bit
     return low, 256 / spans, codes
 
 

@@ -58,7 +58,7 @@ class Engine:
     @property
     def iteration(self) -> int:
         """How many iterations are complete."""
-        return int(self.memory.now.iteration)
+        return int(self.memory.now["iteration"])
 
     @property
     def position(self) -> Position:
@@ -68,7 +68,7 @@ class Engine:
     @property
     def converged(self) -> bool:
         """Whether the algorithm has reached an end at which it stays."""
-        return bool(self.memory.now.converged) and not self._cursor
+        return bool(self.memory.now["converged"]) and not self._cursor
 
     def _begin(self, settings: Any) -> None:
         self.settings = settings

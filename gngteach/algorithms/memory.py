@@ -80,6 +80,6 @@ def read_only(array: Any, dtype: Any = None) -> np.ndarray:
 
 def enlarged(array: np.ndarray, *shape: int) -> np.ndarray:
     """``array`` padded with zeros until it has at least the given shape."""
-    return np.pad(
-        array, [(0, max(0, new - old)) for old, new in zip(array.shape, shape, strict=True)]
-    )
+    result = np.zeros([max(sides) for sides in zip(array.shape, shape, strict=True)], array.dtype)
+    result[tuple(map(slice, array.shape))] = array
+    return result
