@@ -25,9 +25,10 @@ def test_a_frame_depends_on_the_state_and_not_on_the_way_there(make):
     first = frame(view)
     for _ in range(2 * len(algorithm.lines)):
         algorithm.substep()
-        view.update()
+        frame(view)
     algorithm.run()
     assert (frame(view) != first).any()
+    assert (frame(view) == frame(View([Scene(algorithm.fork())], layers))).all()
     algorithm.seek(2)
     assert (frame(view) == frame(View([Scene(make(0).run(2))], layers))).all()
 

@@ -25,13 +25,13 @@ class Panel:
 
     ``build`` draws what never changes, and creates the artists that do, marked with ``live``.
     ``update`` gives those the values of a state. A change of limits, title or axis labels is
-    noticed and redraws the background, which takes ten times as long as a frame: let limits move
+    noticed and redraws the axes, which takes several times as long as a frame: let limits move
     in jumps. ``build`` runs again on fresh axes when a layer, a choice or the theme changes.
     """
 
     title = ""
     #: Room around the axes, in pixels: left, top, right, bottom.
-    margins: Box = (42, 24, 12, 32)
+    margins: Box = (42, 24, 14, 32)
     #: What the user can turn on and off, with the defaults. Panels may share a name.
     layers: Mapping[str, bool] = {}
     #: What the user can choose from. The first value is the default.

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.colors import to_rgba
 from PIL import Image
 
 from .arrange import contrasts, layout_of, side_by_side
@@ -36,6 +38,7 @@ class View:
         self.tools = [INSPECT, *dict.fromkeys(x for panel in self.panels for x in panel.tools)]
         self.options: dict[str, Any] = self.layers | {n: x[0] for n, x in self.choices.items()}
         self.figure = Picture(WIDTH, HEIGHT)
+        self._background: Any = None
         self._scenery: Any = None  # What the cached background shows.
         if not isinstance(layers, Mapping):
             layers = dict.fromkeys([layers] if isinstance(layers, str) else layers or (), True)
@@ -65,11 +68,10 @@ class View:
         artists = [x for panel in self.panels for x in panel.artists if x.get_visible()]
         scenery = scale, [_scenery(panel) for panel in self.panels]
         if scenery != self._scenery:
-            self.figure.set_dpi(DPI * scale)
             for artist in artists:
                 artist.set_visible(False)
             try:
-                canvas.draw()
+                self._draw_background(*scenery)
             finally:
                 for artist in artists:
                     artist.set_visible(True)
@@ -99,6 +101,24 @@ class View:
         x, y = (panel.axes.transData - self.figure.transFigure).transform(point)
         return float(x), float(1 - y)
 
+    def _draw_background(self, scale: float, sceneries: list[Any]) -> None:
+        """Each panel keeps to its box, so only those whose limits or texts changed are redrawn."""
+        canvas: Any = self.figure.canvas
+        if self._scenery is None or self._scenery[0] != scale:
+            self.figure.set_dpi(DPI * scale)
+            canvas.draw()
+            return
+        canvas.restore_region(self._background)
+        pixels = np.asarray(canvas.buffer_rgba())
+        paper = np.rint(np.multiply(to_rgba(self.figure.get_facecolor()), 255))
+        for panel, box, old, new in zip(
+            self.panels, self._boxes, self._scenery[1], sceneries, strict=True
+        ):
+            if old != new:
+                left, top, width, height = np.multiply(box, pixels.shape[1::-1] * 2)
+                pixels[round(top) : round(top + height), round(left) : round(left + width)] = paper
+                panel.axes.draw(canvas.get_renderer())
+
     def _in_data(self, panel: Panel, spot: Point) -> Point:
         x, y = (self.figure.transFigure - panel.axes.transData).transform((spot[0], 1 - spot[1]))
         return float(x), float(y)
@@ -109,7 +129,7 @@ class View:
 
     def _build(self) -> None:
         theme = theme_named(self.theme)
-        boxes = self.layout.boxes or ARRANGEMENTS.get(len(self.panels), [])
+        self._boxes = boxes = self.layout.boxes or ARRANGEMENTS.get(len(self.panels), [])
         self.figure.clear()
         self.figure.set_facecolor(theme.paper)
         if len(self.scenes) > 1:
