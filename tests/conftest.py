@@ -13,7 +13,7 @@ def test_data():
     return Path(folder)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright's event loop would block other tests of asyncio.
 def lab(tmp_path_factory):
     """A running JupyterLab and a browser."""
     if not chromium():
