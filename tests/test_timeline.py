@@ -134,3 +134,14 @@ def test_cached_code_follows_an_edit_to_a_kernel_in_another_file(tmp_path):
         (package / "inner.py").write_text(head + f"@kernel\ndef value(): return {value}")
         outputs.append(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split())
     assert outputs == [[b"1", b"0"], [b"1", b"1"], [b"22", b"0"]]
+
+
+def test_a_class_that_has_gone_does_not_spoil_the_cache(tmp_path):
+    head = "from typing import NamedTuple\nfrom gngteach.algorithms.compiled import kernel\n"
+    (tmp_path / "shared.py").write_text(head + "@kernel\ndef first(pair): return pair.a")
+    for name, fields, answer in [("one", "ab", b"1"), ("two", "ba", b"2")]:
+        home = tmp_path / f"{name}.py"
+        home.write_text(head + f"class Pair(NamedTuple): {fields[0]}: int; {fields[1]}: int")
+        code = f"import shared, {name}; print(shared.first({name}.Pair(1, 2)))"
+        assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == answer
+        home.unlink()
