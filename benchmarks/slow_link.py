@@ -15,7 +15,8 @@ def slow_link(port, round_trip):
         async def deliver():
             while (parcel := await queue.get())[1]:
                 await asyncio.sleep(parcel[0] - time.monotonic())
-                writer.write(parcel[1])
+                if not writer.is_closing():
+                    writer.write(parcel[1])
             writer.close()
 
         delivering = asyncio.create_task(deliver())

@@ -15,6 +15,7 @@ from .scene import Scene
 from .theme import theme_named
 
 WIDTH, HEIGHT = 580, 380
+MOST_BACKGROUNDS = 4  # Recent ones are kept, for going back and forth.
 Layers = Iterable[str] | Mapping[str, Any] | None
 
 
@@ -39,6 +40,7 @@ class View:
         self.options: dict[str, Any] = self.layers | {n: x[0] for n, x in self.choices.items()}
         self.figure = Picture(WIDTH, HEIGHT)
         self._background: Any = None
+        self._backgrounds: dict[Any, Any] = {}
         self._scenery: Any = None  # What the cached background shows.
         if not isinstance(layers, Mapping):
             layers = dict.fromkeys([layers] if isinstance(layers, str) else layers or (), True)
@@ -66,8 +68,10 @@ class View:
         """The artists as they stand, ``scale`` times as large as on an ordinary screen."""
         canvas: Any = self.figure.canvas
         artists = [x for panel in self.panels for x in panel.artists if x.get_visible()]
-        scenery = scale, [_scenery(panel) for panel in self.panels]
-        if scenery != self._scenery:
+        scenery = scale, tuple(_scenery(panel) for panel in self.panels)
+        if self._scenery and self._scenery[0] == scale and scenery in self._backgrounds:
+            self._background = self._backgrounds.pop(scenery)
+        else:
             for artist in artists:
                 artist.set_visible(False)
             try:
@@ -75,7 +79,9 @@ class View:
             finally:
                 for artist in artists:
                     artist.set_visible(True)
-            self._background, self._scenery = canvas.copy_from_bbox(self.figure.bbox), scenery
+            self._background = canvas.copy_from_bbox(self.figure.bbox)
+        recent = list(self._backgrounds.items())[1 - MOST_BACKGROUNDS :]
+        self._scenery, self._backgrounds = scenery, dict([*recent, (scenery, self._background)])
         canvas.restore_region(self._background)
         renderer = canvas.get_renderer()
         for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
@@ -101,7 +107,7 @@ class View:
         x, y = (panel.axes.transData - self.figure.transFigure).transform(point)
         return float(x), float(1 - y)
 
-    def _draw_background(self, scale: float, sceneries: list[Any]) -> None:
+    def _draw_background(self, scale: float, sceneries: Sequence[Any]) -> None:
         """Each panel keeps to its box, so only those whose limits or texts changed are redrawn."""
         canvas: Any = self.figure.canvas
         if self._scenery is None or self._scenery[0] != scale:
@@ -147,7 +153,7 @@ class View:
                 panel.theme, panel.options, panel.artists = theme, self.options, []
                 panel.build()
                 panel.axes.set_autoscale_on(False)
-        self._scenery = None
+        self._scenery, self._backgrounds = None, {}
         self._draw_states()
 
     def _draw_states(self) -> None:
