@@ -4,6 +4,7 @@ import asyncio
 import gc
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets
 import numpy as np
@@ -174,3 +175,13 @@ def test_exports_leave_the_run_alone(gng, tmp_path):
     assert gng.iteration == gng.furthest == 450
     with pytest.raises(ValueError, match="neither"):
         gt.animate(gng, tmp_path / "run.mp4")
+
+
+def test_a_cell_and_a_callback_on_another_thread_take_turns(gng):
+    player = gt.Player(gng)
+    with ThreadPoolExecutor(1) as callbacks:
+        stepping = callbacks.submit(lambda: [player.step() for _ in range(10)])
+        for _ in range(300):
+            gng.run(100)
+        stepping.result()
+    assert gng.state == gt.GrowingNeuralGas(blobs()).run(30_460).state
