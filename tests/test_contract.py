@@ -169,3 +169,8 @@ def test_random_journeys_equal_a_straight_run(make, moves):
         assert_same(winding, straight)
         assert np.isfinite(getattr(winding.state, "prototypes", 0)).all()
     assert_same(winding.seek(0).seek(straight.step().iteration), straight)
+
+
+@pytest.mark.parametrize("cls", algorithms().values(), ids=algorithms())
+def test_the_docstring_says_what_an_iteration_is(cls):
+    assert "One iteration is" in " ".join(cls.__doc__.split())

@@ -228,9 +228,9 @@ class KMeansState(PrototypeState):
 class KMeans(Learner[KMeansState]):
     """K centers, each of which moves to the mean of the points that are nearest to it.
 
-    One iteration assigns every point and then moves every center. ``init`` is "k-means++",
-    "farthest", "random", or an array of starting centers, which then sets ``n_clusters``.
-    With fewer distinct points than centers, the spare centers stay empty.
+    One iteration is one round: assign every point, then move every center. ``init`` is "k-means++",
+    "farthest", "random", or an array of starting centers, which then sets ``n_clusters``. With
+    fewer distinct points than centers, the spare centers stay empty.
 
     >>> KMeans([[0], [2], [10], [12]], init=[[0], [2]]).run().state.prototypes.ravel().tolist()
     [1.0, 11.0]

@@ -159,9 +159,10 @@ class SplitMergeState(PrototypeState):
 class SplitMerge(Learner[SplitMergeState]):
     """Clusters that choose their own number, by splitting wide ones and merging near ones.
 
-    The first six iterations train a chain SOM, and the seventh runs k-means from its units. Each
-    later one is a split or a merge, with k-means run again. A round splits while it can and then
-    merges while it can; the run ends when a round gives a clustering that it has had before.
+    One iteration is one stage of the search. The first six iterations train a chain SOM, and the
+    seventh runs k-means from its units. Each later one is a split or a merge, with k-means run
+    again. A round splits while it can and then merges while it can; the run ends when a round gives
+    a clustering that it has had before.
 
     >>> points = [[0], [1], [2], [10], [11], [12], [20], [21], [22]]
     >>> sorted(SplitMerge(points, n_clusters=6).run().state.prototypes.ravel().tolist())
