@@ -27,12 +27,11 @@ from .hierarchy import (
     as_distances,
     check_size,
     clusters_after,
-    counted,
 )
 from .memory import Scalars, copy_of, read_only, scalars
 from .nearest import smallest, squared_distances
 from .parameters import Parameter
-from .state import Line
+from .state import Line, counted
 from .trace import Trace, begin_iteration, end_iteration
 
 MERGE = 1  # the bit of the one event

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .hierarchy import MEANINGS, counted
-from .state import number
+from .hierarchy import MEANINGS
+from .state import counted, number
 
 
 def _cluster(forest: Any, place: int) -> str:

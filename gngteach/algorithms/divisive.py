@@ -20,11 +20,10 @@ from .hierarchy import (
     SINGLE,
     Hierarchy,
     HierarchyState,
-    counted,
 )
 from .memory import Scalars, read_only, scalars
 from .parameters import Parameter
-from .state import Line, number
+from .state import Line, counted, number
 from .trace import Trace, begin_iteration, end_iteration
 
 SPLIT = 1  # the bit of the one event

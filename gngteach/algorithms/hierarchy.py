@@ -157,8 +157,3 @@ def clusters_after(merges: np.ndarray, count: int) -> np.ndarray:
 def labels_after(merges: np.ndarray, count: int) -> np.ndarray:
     """The same clusters, numbered from 0."""
     return numbered(clusters_after(merges, count))[0]
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: "1 point", "1,200 points"."""
-    return f"{count:,} {noun}{'s' * (int(count) != 1)}"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .state import listing, number, vector
+from .state import counted, listing, number, vector
 
 REFILL, SETTLE, JUMP, UNDO = 1, 2, 4, 8  # the bits of KMeans.event_names
 STARTS = {
@@ -11,11 +11,6 @@ STARTS = {
     "k-means++": "on random points, with far points likelier to be drawn (k-means++)",
     "given": "where you put them",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    """A count and its noun: "1 point", "1,500 points"."""
-    return f"{count:,} {noun}" + "s" * int(count != 1)
 
 
 def introduction(p: Any) -> str:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from .pixel_pairs import WHITE
-from .state import listing, number, vector
+from .state import counted, listing, number, vector
 
 SEED, COMPLETE = 1, 2  # the bits of RegionGrowing.event_names
 
@@ -42,7 +42,7 @@ def taking(land: Any, p: Any) -> str:
     color = vector((land.levels[now.row, now.column] / WHITE).round(2))
     return (
         f"v is the pixel at {_place(now.row, now.column)}, of color {color}. That leaves "
-        f"{_count(now.waiting)} on the frontier."
+        f"{counted(now.waiting, 'pixel')} on the frontier."
     )
 
 
@@ -50,7 +50,7 @@ def neighbors(land: Any, p: Any) -> str:
     asked = land.now.asked
     if not asked:
         return "No neighbor of v is without a region."
-    return f"v has {_count(asked, 'neighbor')} without a region."
+    return f"v has {counted(asked, 'neighbor')} without a region."
 
 
 def verdicts(land: Any, p: Any) -> str:
@@ -71,7 +71,8 @@ def verdicts(land: Any, p: Any) -> str:
 def joining(land: Any, p: Any) -> str:
     now = land.now
     return (
-        f"Region {now.regions:,} gains {_count(land.accepted[: now.asked].sum())}, and now has "
+        f"Region {now.regions:,} gains {counted(land.accepted[: now.asked].sum(), 'pixel')}, "
+        "and now has "
         f"{now.area:,}."
     )
 
@@ -79,12 +80,14 @@ def joining(land: Any, p: Any) -> str:
 def closing(land: Any, p: Any) -> str:
     now = land.now
     if now.waiting:
-        return f"The frontier holds {_count(now.waiting)}, so region {now.regions:,} grows on."
-    text = f"The frontier is empty: region {now.regions:,} is complete, with {_count(now.area)}."
+        waiting = counted(now.waiting, "pixel")
+        return f"The frontier holds {waiting}, so region {now.regions:,} grows on."
+    area = counted(now.area, "pixel")
+    text = f"The frontier is empty: region {now.regions:,} is complete, with {area}."
     if not now.free:
         return f"{text} Every pixel has its region."
     ending = "" if p.automatic else "; click one to plant a seed"
-    return f"{text} The image has {_count(now.free)} left{ending}."
+    return f"{text} The image has {counted(now.free, 'pixel')} left{ending}."
 
 
 def iteration(land: Any, p: Any) -> str:
@@ -92,13 +95,9 @@ def iteration(land: Any, p: Any) -> str:
     who = "A new seed" if now.events & SEED else "The pixel"
     return (
         f"{who} at {_place(now.row, now.column)} took in {land.accepted[: now.asked].sum()} of "
-        f"{_count(now.asked, 'free neighbor')}. {closing(land, p)}"
+        f"{counted(now.asked, 'free neighbor')}. {closing(land, p)}"
     )
 
 
 def _place(row: int, column: int) -> str:
     return f"({row}, {column})"
-
-
-def _count(number: int, noun: str = "pixel") -> str:
-    return f"{number:,} {noun}{'s' * int(number != 1)}"

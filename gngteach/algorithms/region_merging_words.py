@@ -4,7 +4,7 @@ from typing import Any
 
 from .merge_cues import AREA, CUES
 from .merge_rule import FAMILIES, cost_of, evidence
-from .state import number
+from .state import counted, number
 
 # For each family of cues: the cue to quote, and the words for and against a merge.
 REASONS = {
@@ -24,7 +24,7 @@ def introduction(g: Any, p: Any) -> str:
     if g.now.cheapest < 0:
         return "The image is one cell, so there is nothing to merge."
     return (
-        f"Each of the {len(g.owners):,} cells starts as a region. {_count(len(g.pairs), 'pair')} "
+        f"Each of the {len(g.owners):,} cells starts as a region. {counted(len(g.pairs), 'pair')} "
         f"touch, and the cheapest costs {number(g.now.next_cost)}."
     )
 
@@ -45,7 +45,7 @@ def merge(g: Any, p: Any) -> str:
 
 def borders(g: Any, p: Any) -> str:
     now = g.now
-    text = f"Region {now.a} now has {_count(now.stale, 'neighbor')}."
+    text = f"Region {now.a} now has {counted(now.stale, 'neighbor')}."
     if not now.joined:
         return f"{text} None touched both {now.a} and {now.b}."
     return f"{text} For {now.joined} that touched both {now.a} and {now.b}, two borders become one."
@@ -97,7 +97,3 @@ def _why(g: Any) -> str:
 
 def _percent(g: Any, area: float) -> str:
     return f"{number(100 * area / g.now.pixels)}%"
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from .kmeans_words import counted
-from .state import listing, number, vector
+from .state import counted, listing, number, vector
 
 FIT, SPLIT, MERGE, ROUND = 1, 2, 4, 8  # the bits of SplitMerge.event_names
 SIGNALS = 500  # that the chain learns in one iteration

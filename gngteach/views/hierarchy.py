@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..algorithms.hierarchy import clusters_after, counted
-from ..algorithms.state import number
+from ..algorithms.hierarchy import clusters_after
+from ..algorithms.state import counted, number
 from .curves import CurvePanel, round_up, short
 from .marks import Labels, Names, dots, hide_empty, place, ring, strokes
 from .panel import Layout, Panel, Point

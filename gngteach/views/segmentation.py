@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..algorithms.state import counted
 from ..segmentation.result import Segmentation
 from .picture import Picture, new_picture
 
@@ -47,7 +48,3 @@ def show(axes: Axes, picture: np.ndarray, title: str) -> None:
     axes.set_title(title, loc="center")
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set_visible(True)
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}" + "s" * (number != 1)

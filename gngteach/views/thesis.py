@@ -4,13 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from ..algorithms.state import counted
 from ..segmentation.labels import enlarged, present
 from ..segmentation.methods.gng import by_length
 from ..segmentation.painting import color_error, mean_colors, painted, pseudo_colors
 from ..segmentation.result import Segmentation
 from ..segmentation.thesis import Steps
 from .picture import Picture, new_picture
-from .segmentation import SIDE, WIDTH, cell_size, counted, show
+from .segmentation import SIDE, WIDTH, cell_size, show
 from .theme import Theme, theme_named
 
 
