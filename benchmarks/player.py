@@ -1,4 +1,7 @@
-"""The player in JupyterLab and Chromium: ``python -m benchmarks.player [frames|kernel|start]``."""
+"""The player in JupyterLab and Chromium.
+
+python -m benchmarks.player [frames [SUBJECT ...] | kernel | start]
+"""
 
 import io
 import statistics
@@ -67,14 +70,14 @@ def played(lab, subject):
         return f"{page.evaluate(COUNT_FRAMES, 4):.0f}", f"{page.evaluate(TIME_TO_REST, PAUSE):.0f}"
 
 
-def frames():
+def frames(*names):
     print("| Player | Frames/s | Pause, ms | Frames/s at 100 ms | Pause, ms |\n" + "|---" * 5 + "|")
     with tempfile.TemporaryDirectory() as folder, jupyter_lab(folder) as lab:
         ports = lab.port, slow_link(lab.port, 0.1)
-        for name, subject in SUBJECTS.items():
+        for name in names or SUBJECTS:
             row = [name]
             for lab.port in ports:
-                row += played(lab, subject)
+                row += played(lab, SUBJECTS[name])
             print("|", " | ".join(row), "|", flush=True)
 
 
@@ -141,5 +144,7 @@ def first_frames(lab, subject):
         )
 
 
-for part in sys.argv[1:] or ("frames", "kernel", "start"):
-    {"frames": frames, "kernel": kernel, "start": start}[part]()
+if __name__ == "__main__":
+    parts = {"frames": frames, "kernel": kernel, "start": start}
+    for part in sys.argv[1:2] or parts:
+        parts[part](*sys.argv[2:])

@@ -47,6 +47,38 @@ def test_play_stops_at_the_budget_and_can_go_past_it(gng):
     assert gng.iteration > 20_000
 
 
+def test_a_clock_that_restarts_within_a_tick_loses_no_frame(monkeypatch):
+    monkeypatch.setattr(clock, "FRAME_SECONDS", 1000.0)
+    waits, ticks = [], []
+
+    def tick(seconds):
+        ticks.append(seconds)
+        if len(ticks) == 1:
+            timer.start()
+
+    async def play():
+        asyncio.get_running_loop().call_later = lambda delay, *_: waits.append(delay)
+        timer.start()
+        while len(ticks) < 2:
+            await asyncio.sleep(0)
+
+    timer = clock.Clock(tick, lambda: False, lambda: None)
+    asyncio.run(play())
+    assert waits == [pytest.approx(1000, abs=60)]
+
+
+def test_at_one_iteration_a_frame_jitter_skips_none(gng, monkeypatch):
+    player = gt.Player(gng, speed=30)
+    monkeypatch.setattr(clock.Clock, "running", False)
+    monkeypatch.setattr(player.clock, "start", lambda: setattr(clock.Clock, "running", True))
+    player.play()
+    shown = []
+    for seconds in (0, 0.030, 0.037, 0.029, 0.037):
+        player.clock._tick(seconds)
+        shown.append(gng.iteration)
+    assert shown == [451, 452, 453, 454, 455]
+
+
 def test_frames_that_nobody_sees_do_not_pile_up(gng, monkeypatch):
     monkeypatch.setattr(clock, "PATIENCE_SECONDS", 0.05)
     player = gt.Player(gng)

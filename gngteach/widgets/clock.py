@@ -75,6 +75,8 @@ class Clock:
         else:
             seconds, self._last, self._waited = min(now - self._last, 0.2), now, 0.0
             self._tick(seconds)
+            if turn is not self._turn:  # The tick has stopped the clock, and may have restarted it.
+                return
             self._due = max(self._due + FRAME_SECONDS, now)
             delay = max(delay, self._due - time.perf_counter())
         asyncio.get_running_loop().call_later(delay, self._fire, turn)

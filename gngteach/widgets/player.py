@@ -17,7 +17,7 @@ from ..views.picture import NOTEBOOK_SCALE, encode, image_bundle
 from ..views.scene import Scene, scenes_of
 from ..views.view import WIDTH, Layers, View
 from .app import App, on_change, replace_children, styled
-from .clock import SPEEDS, Clock, Speed, usual_speed
+from .clock import FRAME_SECONDS, SPEEDS, Clock, Speed, usual_speed
 from .screen import Screen, page_look
 from .side import TABS, Side
 from .transport import Transport
@@ -99,7 +99,9 @@ class Player(App):
             if not self.playing:
                 if self.runs.converged:
                     self.runs.seek(0)
-                self._overtime, self._owed = self.runs.finished, 1.0
+                # Half a frame in hand keeps the timer's jitter from dropping frames.
+                spare = min(self.transport.speed.value.rate * FRAME_SECONDS, 1) / 2
+                self._overtime, self._owed = self.runs.finished, 1 + spare
                 self.screen.seen = self.screen.serial
                 self.clock.start()
 
