@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..views.picture import encode
 
-MOST_UNSEEN = 6  # Frames on their way. Fewer would slow a long link, and more would delay Pause.
+MOST_UNSEEN = 8  # Frames on their way. Fewer would slow a long link, and more would delay Pause.
 
 
 def asset(name: str) -> str:
