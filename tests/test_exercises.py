@@ -1,11 +1,15 @@
 """Writing one rule, the quiz, and algorithms in plain Python."""
 
+import math
+
 import numpy as np
 import pytest
 from cases import blobs
 from cases.custom import Leader
+from scipy.cluster.hierarchy import linkage
 
 import gngteach as gt
+from gngteach.algorithms.catalog import algorithms
 
 # Each is written otherwise than the package writes it.
 RIGHT = {
@@ -41,6 +45,66 @@ def test_gradient_descent_is_a_rule_of_the_perceptron():
     assert "climbs" in gt.check_rule(perceptron, lambda w, g, rate: w + g * rate, "descend").message
 
 
+def ward_update(ac, bc, ab, a, b, c):
+    return (((a + c) * ac**2 + (b + c) * bc**2 - c * ab**2) / (a + b + c)) ** 0.5
+
+
+def ward_height(a, b, parent):
+    gap = math.dist(a.mean(axis=0), b.mean(axis=0))
+    return min(parent, gap * (2 / (1 / len(a) + 1 / len(b))) ** 0.5)
+
+
+def extent(points, center):
+    ordered = sorted(math.dist(point, center) for point in points)
+    return ordered[0] + ordered[-1]
+
+
+def small_scene():
+    return gt.datasets.scene()[0][::4, ::4]
+
+
+MEASURING = {
+    "Agglomerative": (blobs, ward_update),
+    "Divisive": (blobs, ward_height),
+    "SplitMerge": (blobs, extent),
+    "RegionGrowing": (small_scene, math.dist),
+}
+
+
+@pytest.mark.parametrize("name", MEASURING)
+def test_a_right_distance_gives_the_real_run_and_slips_are_named(name):
+    data, right = MEASURING[name]
+    algorithm = getattr(gt, name)(data())
+    (rule,) = gt.rules(algorithm)
+    assert gt.check_rule(algorithm, right, rule.name)
+    mine = gt.with_rule(algorithm, right, rule.name)
+    for iteration in (115, 60):
+        expected = algorithm.fork().seek(iteration).state.labels
+        np.testing.assert_array_equal(mine.seek(iteration).state.labels, expected)
+    for advice, slip in rule.slips.items():
+        assert advice in gt.check_rule(algorithm, slip, rule.name).message
+    with pytest.raises(Exception, match="cannot be negative"):
+        gt.with_rule(algorithm, lambda *given: -right(*given), rule.name).run(10)
+
+
+def test_a_linkage_of_your_own_builds_its_own_tree():
+    def merged_distances(ac, bc, ab, a, b, c):  # Centroid linkage, whose heights can fall.
+        return ((a * ac**2 + b * bc**2) / (a + b) - a * b * ab**2 / (a + b) ** 2) ** 0.5
+
+    ward = gt.Agglomerative(blobs())
+    ward.linkage_matrix()
+    mine, expected = gt.with_rule(ward, merged_distances), linkage(blobs(), "centroid")
+    np.testing.assert_allclose(mine.linkage_matrix(), expected)
+    np.testing.assert_allclose(mine.seek(80).seek(10).run().state.merges, expected)
+    assert gt.Player(mine).error is None
+
+
+def test_a_color_distance_of_your_own_decides_who_joins():
+    growing = gt.RegionGrowing([[[0, 0, 0], [0, 0, 255], [255, 0, 255]]], start=(0, 0))
+    by_red = gt.with_rule(growing, lambda v, other: abs(v[0] - other[0]), "color_distance")
+    assert by_red.run().state.labels.tolist() == [[1, 1, 0]]
+
+
 def test_the_first_departure_is_reported_with_its_numbers():
     uses = []
 
@@ -61,12 +125,16 @@ def test_a_rule_of_the_wrong_form_leaves_the_run_sound():
         gt.with_rule(mine, print)
 
 
-@pytest.mark.parametrize("name", [*NAMES.split(), "Agglomerative"])
+@pytest.mark.parametrize("name", algorithms())
 def test_a_quiz_tells_right_from_wrong(name):
-    algorithm = getattr(gt, name)(blobs(30))
+    image = gt.datasets.scene()[0]
+    others = {"Perceptron": image, "RegionGrowing": image}
+    data = gt.region_graph(gt.datasets.photo()) if name == "RegionMerging" else others.get(name)
+    algorithm = getattr(gt, name)(blobs(30) if data is None else data)
     quiz = gt.Quiz(algorithm)
     for turn in range(12):
         question = quiz.question
+        assert question.correct and {*question.correct} <= {*question.options}
         wrong = [option for option in question.options if option not in question.correct]
         choice = wrong[0] if turn % 2 and wrong else question.correct[0]
         next(x for x in quiz.answers.children if x.description == choice).click()

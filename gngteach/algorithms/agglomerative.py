@@ -141,10 +141,16 @@ def join(forest: Forest, a: int, b: int) -> None:
     if forest.rows[place] < 0:
         forest.rows[place], forest.owners[now.used] = now.used, place
         now.used += 1
-    kept = forest.table[forest.rows[place]]
-    for c in range(len(sizes)):
+    keep_distances(forest, place)
+
+
+@kernel
+def keep_distances(forest: Forest, place: int) -> None:
+    """Write ``from_a`` into the table, as the row and the column of a cluster."""
+    new, kept = forest.from_a, forest.table[forest.rows[place]]
+    for c in range(len(new)):
         kept[c] = new[c]
-    for row in range(now.used):
+    for row in range(forest.now.used):
         forest.table[row, place] = new[forest.owners[row]]
 
 
@@ -310,6 +316,8 @@ class Agglomerative(Hierarchy[MergeState]):
 
     def essentials(self) -> Forest:
         """The memory without its table, which would make each checkpoint quadratic in size."""
+        if self.loop is None:  # Only the real lines can rebuild the table.
+            return self.memory
         forest = copy_of(self.memory._replace(table=np.empty((0, len(self.points)))))
         forest.now.cramped = True
         return forest

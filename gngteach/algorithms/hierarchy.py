@@ -61,9 +61,9 @@ class Hierarchy(Learner[StateT]):
         ``scipy.cluster.hierarchy.dendrogram``, ``fcluster`` and ``cophenet`` accept it.
         """
         with self.lock:
-            kept = vars(self).get("_tree")
-            if kept is None or kept[0] != self.settings.linkage:
-                kept = self._tree = self.settings.linkage, self._at_the_end().finished_tree()
+            kept, key = vars(self).get("_tree"), (self.settings.linkage, self.lines)
+            if kept is None or kept[0] != key:
+                kept = self._tree = key, self._at_the_end().finished_tree()
             return kept[1].copy()
 
     def _at_the_end(self) -> Self:

@@ -60,7 +60,7 @@ class Quiz(App):
         question.reveal(self.algorithm)
         correct = option in question.correct
         self.asked, self.right = self.asked + 1, self.right + correct
-        verdict = "Right." if correct else f"No. {question.options[option]}"
+        verdict = "Right." if correct else f"No. {question.options[option]}".strip()
         for choice in self.answers.children:
             choice.disabled = True
             choice.button_style = "primary" if choice.description in question.correct else ""

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,11 +16,16 @@ AlgorithmT = TypeVar("AlgorithmT", bound=Algorithm[Any])
 
 
 class Call(NamedTuple):
-    """One use of a rule: its arguments, and where in the memory the line puts its result."""
+    """One use of a rule: its arguments, the real line's result, and how to put in another."""
 
     arguments: tuple[Any, ...]
-    target: Any
-    index: Any
+    expected: Any
+    put: Callable[[Any], Any]
+
+
+def stored(arguments: tuple[Any, ...], target: np.ndarray, index: Any) -> Call:
+    """A use whose result the line keeps in ``target[index]``."""
+    return Call(arguments, target[index], partial(target.__setitem__, index))
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Rule:
     calls: Callable[[Any, Any, Any], Iterator[Call]]
     #: Well-known mistakes: advice, and the faulty rule that it is for.
     slips: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    is_distance: bool = False  #: Whether a negative result must be refused.
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(self.arguments)}) returns {self.returns}"
@@ -41,9 +48,10 @@ class Rule:
 
 def rules(algorithm: Algorithm[Any]) -> list[Rule]:
     """The rules of an algorithm that you can write yourself."""
-    from .rulebook import RULES
+    from . import distance_rules, learning_rules
 
-    return [rule for cls in type(algorithm).__mro__ for rule in RULES.get(cls, ())]
+    book = learning_rules.RULES | distance_rules.RULES
+    return [rule for cls in type(algorithm).__mro__ for rule in book.get(cls, ())]
 
 
 def with_rule(algorithm: AlgorithmT, function: Callable[..., Any], name: str = "") -> AlgorithmT:
@@ -58,7 +66,7 @@ def with_rule(algorithm: AlgorithmT, function: Callable[..., Any], name: str = "
             with np.errstate(all="ignore"):
                 result = attempt(function, *call.arguments)
             _require_fit(rule, call, result)
-            call.target[call.index] = result
+            call.put(np.asarray(result, float))
 
     run.__name__ = rule.line
     run.py_func = function  # type: ignore[attr-defined]  # What the player shows as the source.
@@ -92,21 +100,21 @@ def compare_rule(
 
 
 def _compare(rule: Rule, call: Call, actual: Any, iteration: int) -> None:
-    expected = call.target[call.index]
-    if not close(actual, expected):
+    if not close(actual, call.expected):
         given = (f"{n} = {brief(x)}" for n, x in zip(rule.arguments, call.arguments, strict=True))
         case = f"The first difference is in iteration {iteration:,}, with {', '.join(given)}"
         slips = {advice: slip(*call.arguments) for advice, slip in rule.slips.items()}
-        expect(actual, expected, case, slips)
+        expect(actual, call.expected, case, slips)
 
 
 def _require_fit(rule: Rule, call: Call, result: Any) -> None:
     """Compiled lines trust the memory, so nothing of the wrong form may get into it."""
-    like = call.target[call.index]
-    if np.shape(result) != np.shape(like) or np.asarray(result).dtype.kind not in "iuf":
+    if np.shape(result) != np.shape(call.expected) or np.asarray(result).dtype.kind not in "iuf":
         raise Mistake(f"{rule.name} must return {rule.returns}, not {brief(result)}.")
     if not (np.abs(result) < 1e100).all():
         raise Mistake(f"{rule.name} returned {brief(result)}: the run has diverged.")
+    if rule.is_distance and np.less(result, 0).any():
+        raise Mistake(f"{rule.name} returned {brief(result)}, but a distance cannot be negative.")
 
 
 def _find(algorithm: Algorithm[Any], function: Any, name: str) -> Rule:

@@ -15,6 +15,7 @@ from .scene import Scene
 
 PHOTO, MEANS = "photo", "mean colors"
 MOST_NAMED = 25
+LEAST_NAMED_AREA = 0.005
 HALO: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 1.2}
 REACH = 4  # Evidence is drawn up to this many log-odds.
 
@@ -81,7 +82,9 @@ class GraphPanel(Panel):
         picked = [state.ids == name for name in self._pair(state)]
         place(self.a, spots[picked[0]])
         place(self.b, spots[picked[1]])
-        named = picked[0] | picked[1] | (len(spots) <= MOST_NAMED) & (state.areas > 0.005)
+        named = (
+            picked[0] | picked[1] | (len(spots) <= MOST_NAMED) & (state.areas > LEAST_NAMED_AREA)
+        )
         named &= self.options["Region ids"]
         for names in self.names:
             names.show(state.ids[named], spots[named])

@@ -1,4 +1,4 @@
-"""The rules that a learner can write, for each algorithm."""
+"""The rules that a learner can write for the lines that move units and weights."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,14 +14,14 @@ from ..algorithms.lattice import grid_positions
 from ..algorithms.neural_gas import NeuralGas
 from ..algorithms.perceptron import Perceptron
 from ..algorithms.som import SelfOrganizingMap
-from .rule import Call, Rule
+from .rule import Call, Rule, stored
 
 Calls = Iterator[Call]
 FLIPPED = "the sign is flipped, as it is in Belani's thesis"
 
 
 def moved(old: Any, new: Any, unit: int, rate: float) -> Call:
-    return Call((old.weights[:, unit], old.signal, rate), new.weights.T, int(unit))
+    return stored((old.weights[:, unit], old.signal, rate), new.weights.T, int(unit))
 
 
 def winner_move(old: Any, new: Any, p: Any) -> Calls:
@@ -37,28 +37,28 @@ def neighbor_moves(old: Any, new: Any, p: Any) -> Calls:
 
 def error_sum(old: Any, new: Any, p: Any) -> Calls:
     s = int(old.now.winner)
-    yield Call((old.errors[s], old.weights[:, s], old.signal), new.errors, s)
+    yield stored((old.errors[s], old.weights[:, s], old.signal), new.errors, s)
 
 
 def error_decay(old: Any, new: Any, p: Any) -> Calls:
     live = slice(old.now.count)
-    yield Call((old.errors[live], p.error_decay), new.errors, live)
+    yield stored((old.errors[live], p.error_decay), new.errors, live)
 
 
 def center_moves(old: Any, new: Any, p: Any) -> Calls:
     labels = labels_of(old)
     for center in np.unique(labels).tolist():
-        yield Call((old.points[labels == center],), new.weights.T, center)
+        yield stored((old.points[labels == center],), new.weights.T, center)
 
 
 def grid_bell(old: Any, new: Any, p: Any) -> Calls:
     places = grid_positions(p.shape, p.hexagonal)
     distances = np.linalg.norm(places - places[old.now.winner], axis=1)
-    yield Call((distances, new.now.sigma), new.heights, slice(len(places)))
+    yield stored((distances, new.now.sigma), new.heights, slice(len(places)))
 
 
 def rank_weights(old: Any, new: Any, p: Any) -> Calls:
-    yield Call((old.ranks, new.now.sigma), new.heights, slice(None))
+    yield stored((old.ranks, new.now.sigma), new.heights, slice(None))
 
 
 def all_moves(old: Any, new: Any, p: Any) -> Calls:
@@ -66,7 +66,7 @@ def all_moves(old: Any, new: Any, p: Any) -> Calls:
         live = slice(old.now.rows * old.now.columns)
     else:
         live = slice(np.prod(p.shape) if hasattr(p, "shape") else None)
-    yield Call(
+    yield stored(
         (old.weights.T[live], old.signal, new.now.rate, new.heights[live]), new.weights.T, live
     )
 
@@ -79,7 +79,7 @@ def descent(old: Any, new: Any, p: Any) -> Calls:
         "output_biases": old.output_deltas,
     }
     for name, gradient in gradients.items():
-        yield Call((getattr(old, name), gradient, new.now.rate), getattr(new, name), slice(None))
+        yield stored((getattr(old, name), gradient, new.now.rate), getattr(new, name), slice(None))
 
 
 CLIMBING = {"That climbs the loss. Step against the gradient.": lambda w, g, rate: w + rate * g}
