@@ -134,7 +134,7 @@ def test_parameters_out_of_range_are_named_and_change_nothing(make):
 
 MOVES = st.lists(
     st.tuples(
-        st.sampled_from(["run", "substep", "detour", "fork", "pickle", "set", "edit"]),
+        st.sampled_from(["run", "substep", "detour", "fork", "pickle", "set", "edit", "add"]),
         st.integers(0, 40),
     ),
     max_size=12,
@@ -157,7 +157,9 @@ def test_random_journeys_equal_a_straight_run(make, moves):
             elif move == "set" and changes:
                 algorithm.set(**changes[n % len(changes)])
             elif move == "edit" and hasattr(algorithm, "move_unit"):
-                algorithm.step().move_unit(0, algorithm.points[n])
+                algorithm.step().move_unit(0, algorithm.points[n % len(algorithm.points)])
+            elif move == "add" and getattr(algorithm, "takes_points", False):
+                algorithm.add_points(np.tile(algorithm.points[: n + 1], (4, 1)) + 0.5)
         if move == "detour":
             winding.seek(n).seek(straight.iteration)
             while winding.position < straight.position:

@@ -154,6 +154,38 @@ def test_hand_edits_are_replayed(gng):
     assert gng.seek(0).seek(451).state == state
 
 
+@pytest.mark.parametrize("name", ["GrowingNeuralGas", "SelfOrganizingMap", "KMeans", "SplitMerge"])
+def test_drawn_points_are_learned_rewound_replayed_and_saved(name, tmp_path):
+    run = getattr(gt, name)(blobs()).run()
+    start, player = run.iteration, gt.Player(run, tool="Draw points")
+    plain = np.array(player.view.render())
+    point(player, "drag", (4, 4), (4, 6))
+    drawn = run.points[120:]
+    assert len(drawn) > 20 and np.abs(drawn[:, 0] - 4).max() < 1
+    assert f"You added {len(drawn)} points" in player.words.value
+    error = run.mean_squared_error(drawn)
+    assert run.run(2000).mean_squared_error(drawn) < error
+    run.save(tmp_path / "run.npz")
+    loaded, state = gt.load(tmp_path / "run.npz"), run.state
+    assert loaded.state == state and np.array_equal(loaded.points, run.points)
+    player.seek(start - 1)
+    assert len(run.points) == 120
+    assert run.seek(state.iteration).state == state
+    player.reset()
+    player.seek(start)
+    assert np.array_equal(player.view.render(), plain)
+
+
+def test_points_that_cannot_be_added_change_nothing(gng):
+    with pytest.raises(ValueError, match="2 features"):
+        gng.add_points([[1, 2, 3]])
+    drifting = gt.GrowingNeuralGas(gt.Drift([blobs(), blobs() + 1], 10))
+    with pytest.raises(ValueError, match="drift"):
+        drifting.add_points([[1, 2]])
+    assert (len(gng.points), gng.actions, drifting.actions) == (120, (), ())
+    assert "Draw points" not in gt.Player(drifting).view.tools
+
+
 def test_a_click_describes_a_unit(gng):
     player = gt.Player(gng)
     point(player, "click", tuple(gng.state.prototypes[3]))

@@ -72,6 +72,7 @@ class Engine:
 
     def _begin(self, settings: Any) -> None:
         self.settings = settings
+        vars(self).pop("memory", None)  # A new start must not see what an earlier run added.
         start = Checkpoint(0, self.start(), settings, Trace.empty(self.curve_names), None)
         self._timeline = Timeline(start)
         self._chunk = 1

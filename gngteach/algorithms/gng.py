@@ -18,7 +18,7 @@ from .learner import DRAW_SIGNAL, OnlineLearner, OnlineState, draw_signal, move_
 from .memory import Scalars, enlarged
 from .nearest import squared_distances, two_smallest
 from .parameters import Parameter, whole_number
-from .state import Line, vector
+from .state import Line
 from .trace import Trace, begin_iteration, end_iteration
 
 SETTLE_PERIOD = 1000
@@ -382,14 +382,6 @@ class GrowingNeuralGas(OnlineLearner[GasState]):
 
     def summarize(self) -> str:
         return words.iteration(self.memory, self.settings)
-
-    @edit
-    def move_unit(self, unit: int, point: Any) -> str:
-        """Put the unit in row ``unit`` at ``point``."""
-        net = self.memory
-        unit = whole_number("unit", unit, 0, net.now.count - 1)
-        net.weights[:, unit] = self.as_point(point)
-        return f"You moved unit {net.ids[unit]} to {vector(net.weights[:, unit])}."
 
     @edit
     def delete_unit(self, unit: int) -> str:

@@ -10,16 +10,15 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from .base import edit
 from .compiled import kernel
 from .lattice import fill_neighborhood, grid_edges, grid_positions
 from .learner import DRAW_SIGNAL, OnlineLearner, OnlineState, draw_signal
 from .memory import Scalars, enlarged
 from .nearest import smallest, squared_distances
-from .parameters import Parameter, whole_number
+from .parameters import Parameter
 from .som_lines import shrunk
 from .starts import principal_axes
-from .state import Line, number, vector
+from .state import Line, number
 from .trace import Trace, begin_iteration, end_iteration
 
 INSERT, FULL = 1, 2  # the bits of the events
@@ -282,14 +281,6 @@ class GrowingGrid(OnlineLearner[GridState]):
     def summarize(self) -> str:
         explain = explain_growth if self.memory.now.events else explain_moves
         return explain(self.memory, self.settings)
-
-    @edit
-    def move_unit(self, unit: int, point: Any) -> str:
-        """Put the unit in row ``unit`` of the prototypes at ``point``."""
-        net = self.memory
-        unit = whole_number("unit", unit, 0, net.now.rows * net.now.columns - 1)
-        net.weights[:, unit] = self.as_point(point)
-        return f"You moved unit {net.ids[unit]} to {vector(net.weights[:, unit])}."
 
 
 def _with_room(net: Grid, units: int) -> Grid:

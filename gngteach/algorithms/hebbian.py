@@ -197,14 +197,6 @@ class HebbianLearner(OnlineLearner[StateT]):
         return " ".join(sentences)
 
     @edit
-    def move_unit(self, unit: int, point: Any) -> str:
-        """Put the unit in row ``unit`` at ``point``."""
-        net = self.memory
-        unit = whole_number("unit", unit, 0, net.now.count - 1)
-        net.weights[:, unit] = self.as_point(point)
-        return f"You moved unit {net.ids[unit]} to {vector(net.weights[:, unit])}."
-
-    @edit
     def add_unit(self, point: Any) -> str:
         """Place a new unit, without edges, at ``point``."""
         net, point = self.memory, self.as_point(point)

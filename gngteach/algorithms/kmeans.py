@@ -13,7 +13,7 @@ from .base import Algorithm, edit
 from .blocks import MOST_WORK, SIZE, assign_blocks, block_fields, labels_of, tally_fields
 from .compiled import kernel
 from .kmeans_words import JUMP, REFILL, SETTLE, UNDO
-from .learner import Learner, PrototypeState
+from .learner import OpenLearner, PrototypeState
 from .memory import Scalars, scalars
 from .nearest import squared_distances, two_smallest
 from .parameters import Parameter, whole_number
@@ -225,7 +225,7 @@ class KMeansState(PrototypeState):
     ids: np.ndarray  #: (centers,): names that stay the same when other centers are deleted
 
 
-class KMeans(Learner[KMeansState]):
+class KMeans(OpenLearner[KMeansState]):
     """K centers, each of which moves to the mean of the points that are nearest to it.
 
     One iteration is one round: assign every point, then move every center. ``init`` is "k-means++",
@@ -283,6 +283,14 @@ class KMeans(Learner[KMeansState]):
         )
         fields = _center_fields(centers, np.arange(count)) | block_fields(self.points, count)
         return Clustering(now, self.points, **fields)
+
+    def fields_for(self, points: np.ndarray) -> dict[str, Any]:
+        """The old points keep their labels. The new ones have none until they are assigned."""
+        self._reopen()
+        net = self.memory
+        fields = block_fields(points, len(net.ids)) | {"sizes": net.sizes}
+        fields["labels"].flat[fields["places"][: len(net.points)]] = labels_of(net)
+        return fields
 
     def snapshot(self, **common: Any) -> KMeansState:
         net = self.memory

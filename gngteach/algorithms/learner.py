@@ -8,9 +8,10 @@ import numpy as np
 from .base import Algorithm, edit
 from .compiled import kernel, random_index
 from .labeling import nearest_prototype
-from .memory import Scalars, scalars
+from .memory import Scalars, fields_of, read_only, scalars
+from .parameters import whole_number
 from .points import Drift, as_points, checked_table
-from .state import Line, State, vector
+from .state import Line, State, counted, vector
 
 if TYPE_CHECKING:
     import networkx
@@ -78,11 +79,42 @@ class Learner(Algorithm[StateT]):
         return as_points([point], "point", self.points.shape[1])[0]
 
 
-class OnlineLearner(Learner[OnlineStateT]):
+class OpenLearner(Learner[StateT]):
+    """A learner whose data can grow in mid-run. Its memory has ``points``."""
+
+    @property
+    def points(self) -> np.ndarray:
+        """The (samples, features) that are being learned, with those added so far."""
+        return self.memory.points if hasattr(self, "memory") else self.inputs["points"]
+
+    @property
+    def takes_points(self) -> bool:
+        """Whether :meth:`add_points` is possible in this run."""
+        return True
+
+    def fields_for(self, points: np.ndarray) -> dict[str, Any]:
+        """Get ready for the data to grow to ``points``, and return the fields that change."""
+        return {}
+
+    @edit
+    def add_points(self, points: Any) -> str:
+        """Add (samples, features) to the data. A run that had converged goes on."""
+        if not self.takes_points:
+            raise ValueError("Points that drift or have variants cannot be added to.")
+        new = as_points(points, features=self.points.shape[1])
+        points = read_only(np.vstack([self.points, new]))
+        changes = self.fields_for(points) | {"points": points}
+        self.memory = type(self.memory)(**fields_of(self.memory) | changes)
+        self.memory.now.converged = False
+        self.check(self.settings)
+        return f"You added {counted(len(new), 'point')}, which makes {len(points):,}."
+
+
+class OnlineLearner(OpenLearner[OnlineStateT]):
     """A learner whose iteration is one signal: one point, drawn at random.
 
-    Its memory has ``points``, ``signal``, and a ``now`` made by :meth:`online_scalars`. Its first
-    line is ``DRAW_SIGNAL``.
+    Its memory has ``points``, ``signal``, (features, units) ``weights``, and a ``now`` made by
+    :meth:`online_scalars`. Its first line is ``DRAW_SIGNAL``.
     """
 
     def __init__(self, points: Any, seed: int = 0, **parameters: Any) -> None:
@@ -93,11 +125,15 @@ class OnlineLearner(Learner[OnlineStateT]):
         """The (samples, features) that signals are drawn from now."""
         frames, period = self.inputs["drift"]
         if frames == 1:
-            return self.inputs["points"]
+            return super().points
         drawn = self.iteration + bool(self._cursor) if hasattr(self, "memory") else 0
         size = len(self.inputs["points"]) // frames
         first = max(drawn - 1, 0) // period % frames * size
         return self.inputs["points"][first : first + size]
+
+    @property
+    def takes_points(self) -> bool:
+        return bool(self.inputs["drift"][0] == 1) and "variants" not in self.inputs
 
     def online_scalars(self, **values: float) -> Scalars:
         """The record ``now``, with the fields that drawing signals needs, and ``winner``."""
@@ -120,10 +156,21 @@ class OnlineLearner(Learner[OnlineStateT]):
         return {"signal": signal, "winner": winner if winner >= 0 else None}
 
     def recent_signals(self, count: int) -> np.ndarray:
-        """The points drawn for the last ``count`` iterations, oldest first."""
-        points, now = self.inputs["points"], self.memory.now
+        """The points drawn for the last ``count`` iterations since the data grew, oldest first."""
+        points, now = self.memory.points, self.memory.now
         drawn = self.iteration + bool(self._cursor)
-        return points[[sample_at(now, len(points), t) for t in range(max(0, drawn - count), drawn)]]
+        past = (action for action in self.actions if action.position <= self.position)
+        first = max([0, drawn - count, *(x.position[0] for x in past if x.name == "add_points")])
+        return points[[sample_at(now, len(points), t) for t in range(first, drawn)]]
+
+    @edit
+    def move_unit(self, unit: int, point: Any) -> str:
+        """Put the unit in row ``unit`` of the prototypes at ``point``."""
+        net = self.memory
+        unit = whole_number("unit", unit, 0, len(self.state.prototypes) - 1)
+        net.weights[:, unit], net.now.converged = self.as_point(point), False
+        name = net.ids[unit] if hasattr(net, "ids") else unit
+        return f"You moved unit {name} to {vector(net.weights[:, unit])}."
 
     @edit
     def present(self, point: Any) -> str:

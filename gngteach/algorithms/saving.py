@@ -2,8 +2,9 @@
 
 ``header`` holds the format version, the class, the seed, the recorded actions and the position.
 ``input.*`` are the inputs. ``first.*`` and ``last.*`` are two checkpoints: iteration 0, and the
-last one before the position. Loading replays from there. A custom algorithm's lists, sets and dicts
-are in the header, as Python literals.
+last one before the position. Loading replays from there. ``fixed.*`` are the read-only arrays of
+the last that an edit has replaced. A custom algorithm's lists, sets and dicts are in the header, as
+Python literals.
 """
 
 import ast
@@ -20,7 +21,7 @@ import gngteach
 from ..files import FilePath, atomic_write
 from .base import Algorithm
 from .catalog import subclasses
-from .memory import copy_of, fields_of, is_input
+from .memory import copy_of, fields_of, is_input, read_only
 from .parameters import changed
 from .timeline import Action, Checkpoint, Timeline
 from .trace import Trace
@@ -90,6 +91,10 @@ def pack(algorithm: Algorithm[Any]) -> tuple[dict[str, Any], Arrays]:
         }
         values |= {f"trace.{name}": value for name, value in checkpoint.trace._asdict().items()}
         arrays |= {f"{label}.{name}": _boxed(v) for name, v in values.items() if not is_input(v)}
+    first = fields_of(timeline.checkpoints[0].memory)
+    for name, value in fields_of(last.memory).items():
+        if is_input(value) and value is not first.get(name):
+            arrays[f"fixed.{name}"] = value
     return header, arrays
 
 
@@ -98,8 +103,9 @@ def unpack(cls: type[Algorithm[Any]], header: dict[str, Any], arrays: Arrays) ->
     algorithm = object.__new__(cls)
     inputs = _under("input.", arrays)
     Algorithm.__init__(algorithm, inputs, header["seed"], **header["first"]["settings"])
-    timeline = Timeline(_checkpoint(algorithm, header["first"], _under("first.", arrays)))
-    timeline.keep(_checkpoint(algorithm, header["last"], _under("last.", arrays)))
+    timeline = Timeline(_checkpoint(algorithm, header["first"], _under("first.", arrays), {}))
+    fixed = {name: read_only(array) for name, array in _under("fixed.", arrays).items()}
+    timeline.keep(_checkpoint(algorithm, header["last"], _under("last.", arrays), fixed))
     timeline.furthest = header["furthest"]
     for position, name, arguments in header["actions"]:
         if name == "set":
@@ -114,8 +120,10 @@ def unpack(cls: type[Algorithm[Any]], header: dict[str, Any], arrays: Arrays) ->
     return algorithm
 
 
-def _checkpoint(algorithm: Algorithm[Any], header: dict[str, Any], arrays: Arrays) -> Checkpoint:
-    values = fields_of(copy_of(algorithm.memory))
+def _checkpoint(
+    algorithm: Algorithm[Any], header: dict[str, Any], arrays: Arrays, fixed: Arrays
+) -> Checkpoint:
+    values = fields_of(copy_of(algorithm.memory)) | fixed
     for name, value in header["now"].items():
         values["now"][name] = value
     trace = Trace(**{name: np.array(arrays.pop(f"trace.{name}")) for name in Trace._fields})

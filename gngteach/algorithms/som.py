@@ -17,7 +17,7 @@ from .parameters import whole_number
 from .points import as_points, checked_table
 from .som_lines import STRIDE, Map, Settings
 from .starts import GIVEN, check_given, given_starts, principal_axes
-from .state import Line, vector
+from .state import Line
 from .trace import Trace
 
 EPOCHS = 30  # the budget of a batch map, unless one is given
@@ -124,7 +124,7 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         check_given(self.inputs, settings.init, units, "shape")
         if settings.batch and ("variants" in self.inputs or self.inputs["drift"][0] > 1):
             raise ValueError("Variants and drifting points are learned online: use batch=False.")
-        numbers = self.inputs.get("variants", self.inputs["points"]).size
+        numbers = self.inputs.get("variants", self.points).size
         work = units * (numbers + units * self.points.shape[1] * settings.batch)
         if (settings.batch or settings.target_error) and work > MOST_WORK:
             raise ValueError(
@@ -166,6 +166,10 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         places = (places / np.maximum(sides, 0.5))[:, np.argsort(-sides, kind="stable")]
         points = self.inputs["points"][: len(self.points)]
         return points.mean(axis=0) + places @ principal_axes(points)
+
+    def fields_for(self, points: np.ndarray) -> dict[str, Any]:
+        blocks = block_fields(points, len(self.memory.sizes)) if self.settings.batch else {}
+        return {"variants": points[:, None], **blocks}
 
     def snapshot(self, **common: Any) -> MapState:
         net, p = self.memory, self.settings
@@ -244,15 +248,6 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
         lengths = np.linalg.norm(np.subtract(*state.prototypes[state.edges.T]), axis=1)
         sums = np.bincount(ends, lengths.repeat(2), units)
         return (sums / np.maximum(np.bincount(ends, None, units), 1)).reshape(self.settings.shape)
-
-    @edit
-    def move_unit(self, unit: int, point: Any) -> str:
-        """Put the unit in row ``unit`` of the prototypes at ``point``."""
-        net = self.memory
-        unit = whole_number("unit", unit, 0, len(net.sizes) - 1)
-        net.weights[:, unit] = self.as_point(point)
-        net.now.converged = False
-        return f"You moved unit {unit} to {vector(net.weights[:, unit])}."
 
     @edit
     def present(self, point: Any) -> str:

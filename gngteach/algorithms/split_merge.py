@@ -15,7 +15,7 @@ from .base import edit
 from .davies_bouldin import davies_bouldin
 from .kmeans import KMeans
 from .labeling import nearest_prototype
-from .learner import Learner, PrototypeState
+from .learner import OpenLearner, PrototypeState
 from .memory import scalars
 from .parameters import Parameter, whole_number
 from .points import as_points
@@ -156,7 +156,7 @@ class SplitMergeState(PrototypeState):
     davies_bouldin: float | None  #: None at the start.
 
 
-class SplitMerge(Learner[SplitMergeState]):
+class SplitMerge(OpenLearner[SplitMergeState]):
     """Clusters that choose their own number, by splitting wide ones and merging near ones.
 
     One iteration is one stage of the search. The first six iterations train a chain SOM, and the
@@ -225,6 +225,12 @@ class SplitMerge(Learner[SplitMergeState]):
             seen=np.empty((0, 2)),  # the clusters and error after k-means, and after each round
         )
 
+    def fields_for(self, points: np.ndarray) -> dict[str, Any]:
+        if self.memory.now.stage != TRAINING:
+            self._refit()
+        unlabeled = 0, len(points) - len(self.points)
+        return {"labels": np.pad(self.memory.labels, unlabeled, constant_values=-1)}
+
     def snapshot(self, **common: Any) -> SplitMergeState:
         net, now = self.memory, self.memory.now
         return SplitMergeState(
@@ -252,6 +258,10 @@ class SplitMerge(Learner[SplitMergeState]):
         net = self.memory
         unit = whole_number("unit", unit, 0, len(net.ids) - 1)
         net.centers[unit] = self.as_point(point)
+        self._refit()
+        return f"You moved center {net.ids[unit]} to {vector(net.centers[unit])}. k-means is next."
+
+    def _refit(self) -> None:
+        net = self.memory
         net.now.stage, net.now.stale, net.now.converged = FITTING, True, False
         net.seen = net.seen[:0]
-        return f"You moved center {net.ids[unit]} to {vector(net.centers[unit])}. k-means is next."

@@ -9,12 +9,14 @@ from .inspection import select_unit, select_winner
 from .marks import Names, dots, hide_empty, place, ring, strokes, voronoi_walls
 from .panel import INSPECT, Point
 from .scene import Scene, unit_ids
+from .sketch import spray
 from .space import SpacePanel, sample
 from .trails import Trails
 
 FEW_UNITS = 16  # Up to this many are always named.
 #: The tools that a learner gets by having a hand edit of that name.
 TOOLS = {"Present a signal": "present", "Place a unit": "add_unit", "Delete a unit": "delete_unit"}
+DRAW = "Draw points"
 
 
 class NetworkPanel(SpacePanel):
@@ -40,6 +42,8 @@ class NetworkPanel(SpacePanel):
         layers = {name: name in ("Edges", *on) for name, fits in offered.items() if fits}
         self.layers = {**self.layers, **layers}
         self.tools = [tool for tool, edit in TOOLS.items() if hasattr(self.algorithm, edit)]
+        takes_points = getattr(self.algorithm, "takes_points", False)
+        self.tools += [DRAW] * (takes_points and len(self.names) == 2 and not scene.pixels)
         self.clustered = hasattr(state, "labels") and len(self.names) > 1 and not scene.pixels
         self._trails = Trails(self.algorithm)
 
@@ -72,6 +76,9 @@ class NetworkPanel(SpacePanel):
         self.chosen = live(ring(axes, theme.selected, 14, zorder=5))
         self.names_shown = live(Names(axes, theme.ink))
         self.aged.set_visible("Edge ages" in self.shown)
+        self.stroke = live(dots(axes, theme.signal, 2.6))
+        self._stroke = np.empty((0, 2))  # The points being drawn.
+        self._pen: Point | None = None
         self._held: tuple[int, Point] | None = None
         marks = {"signal": self.signal, "winner": self.winner, "runner_up": self.second}
         named = [mark for name, mark in marks.items() if hasattr(state, name)]
@@ -93,17 +100,9 @@ class NetworkPanel(SpacePanel):
             self._color_clusters(state)
         self._update_roles(state)
         self._update_layers(state)
-        hide_empty(
-            [
-                self.trails,
-                self.recent,
-                self.pull,
-                self.second,
-                self.winner,
-                self.signal,
-                self.chosen,
-            ]
-        )
+        place(self.stroke, self._stroke)
+        roles = self.pull, self.second, self.winner, self.signal, self.chosen
+        hide_empty([self.trails, self.recent, self.stroke, *roles])
 
     def _color_clusters(self, state: Any) -> None:
         self.units.set_facecolor(self.theme.colors(np.arange(len(self.spots))))  # type: ignore[arg-type]
@@ -155,7 +154,9 @@ class NetworkPanel(SpacePanel):
         if tool == INSPECT:
             self.scene.probe = None
             return select_winner(self.scene, self.project.lift(point, self.center), "This point")
-        if TOOLS.get(tool) == "delete_unit":
+        if tool == DRAW:
+            self.drag(point, point, True, tool)
+        elif TOOLS.get(tool) == "delete_unit":
             if row is None:
                 return f"Click on a {self.noun} to delete it."
             self.algorithm.delete_unit(row)
@@ -166,9 +167,23 @@ class NetworkPanel(SpacePanel):
         return None
 
     def drag(self, start: Point, end: Point, done: bool, tool: str) -> None:
+        if tool == DRAW:
+            return self._draw_points(start, end, done) if DRAW in self.tools else None
         row = self._held[0] if self._held else self.nearest(self.spots, start)
         if row is None or not hasattr(self.algorithm, "move_unit"):
             return
         self._held = None if done else (row, end)
         if done:
             self.algorithm.move_unit(row, self.project.lift(end, self.scene.state.prototypes[row]))
+
+    def _draw_points(self, start: Point, end: Point, done: bool) -> None:
+        """A whole stroke is one edit, made when the button is released."""
+        limits = np.transpose([self.axes.get_xlim(), self.axes.get_ylim()])
+        span = np.ptp(limits, axis=0) / self.size * self.size[1]
+        seed = len(self.algorithm.points) + len(self._stroke)
+        new = spray(np.array(self._pen or start), np.array(end), span, seed)
+        inside = ((new > limits[0]) & (new < limits[1])).all(axis=1)
+        stroke = np.vstack([self._stroke, new[inside]])
+        self._stroke, self._pen = (stroke[:0], None) if done else (stroke, end)
+        if done and len(stroke):
+            self.algorithm.add_points(stroke)

@@ -1,11 +1,22 @@
 """The points that a user is drawing."""
 
+from typing import Any
+
 import numpy as np
 from PIL import Image
 
 from .picture import DPI, Picture
 from .theme import theme_named
 from .view import HEIGHT, WIDTH
+
+SPRAY = 0.012  # The spread of the points around the pointer, as a share of the picture's height.
+
+
+def spray(start: np.ndarray, end: np.ndarray, span: Any, seed: int) -> np.ndarray:
+    """Points around a stretch of a stroke. ``span`` is the picture's height, in x and y units."""
+    path = np.linspace(start, end, 4 + int(np.linalg.norm((end - start) / span) * 200))
+    points = np.random.default_rng(seed).normal(path, SPRAY * span)
+    return points.round(3 - round(np.log10(np.min(span))))
 
 
 def sketch(points: np.ndarray, scale: float, theme: str) -> Image.Image:

@@ -13,7 +13,7 @@ from ..algorithms.state import number
 from .curves import CurvePanel
 from .inspection import select_unit
 from .marks import Labels, Raster, pixel_at, place, ring
-from .network import NetworkPanel
+from .network import DRAW, NetworkPanel
 from .panel import Layout, Panel, Point
 from .projection import COMPONENTS, Projection
 from .scene import Scene
@@ -58,7 +58,7 @@ class MeshPanel(NetworkPanel):
         super().__init__(scene)
         self.colors, self.title = colors, "The map in the data"
         if self.algorithm.batch:
-            self.tools = []
+            self.tools = [tool for tool in self.tools if tool == DRAW]
             self.layers = {x: on for x, on in self.layers.items() if x != "Recent signals"}
         else:
             self.layers = {**self.layers, "Neighborhood": not scene.pixels}

@@ -42,12 +42,14 @@ class SpacePanel(Panel):
         spots = self.project(everything)
         self.data = dots(self.axes, self.theme.data, 2.6, label="data")
         if len(shown) == 1:
-            self._draw_histogram(spots[:, 0])
+            grown = len(self.algorithm.points) > len(everything)
+            self._draw_histogram((self.project(self.algorithm.points) if grown else spots)[:, 0])
         else:
             stray = 0.002 if self.scene.pixels else 0  # A few glints must not set the scale.
             least, low, high, most = np.quantile(spots, [0, stray, 1 - stray, 1], axis=0)
             spare = (high - low) / 4
             self._fit(np.maximum(least, low - spare), np.minimum(most, high + spare))
+            self._take_in(self.project(self.algorithm.points[len(everything) :]))
             self.drifting = len(everything) > len(self.algorithm.points)
             if self.options["Data"]:
                 self.draw_data()
@@ -86,6 +88,13 @@ class SpacePanel(Panel):
         half = per_pixel * self.size / 2
         xlim, ylim = np.transpose([middle - half, middle + half])
         self.axes.set(xlim=xlim, ylim=ylim)
+
+    def _take_in(self, added: np.ndarray) -> None:
+        """Points that were added in mid-run move the limits only if they lie outside."""
+        corners = np.transpose([self.axes.get_xlim(), self.axes.get_ylim()])
+        if ((added < corners[0]) | (added > corners[1])).any():
+            both = np.vstack([corners, added])
+            self._fit(both.min(axis=0), both.max(axis=0))
 
     def _fit_ticks(self) -> None:
         """Long numbers get fewer ticks, and run along the y axis to leave room for its name."""

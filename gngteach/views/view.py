@@ -1,5 +1,6 @@
 """The figure of one or several runs. Live frames, still figures and exports all come from it."""
 
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -56,13 +57,18 @@ class View:
                 raise ValueError(f"{name!r} must be one of {list(self.choices[name])}.")
         self.options.update(options)
         self.theme = theme or self.theme
+        for scene in self.scenes:
+            scene.refresh()
         self._build()
 
     def update(self) -> None:
         """Bring every artist to the algorithms' present states."""
         for scene in self.scenes:
             scene.refresh()
-        self._draw_states()
+        if all(map(operator.is_, self._data, self._present_data())):
+            self._draw_states()
+        else:
+            self._build()
 
     def render(self, scale: float = 1.0) -> Image.Image:
         """The artists as they stand, ``scale`` times as large as on an ordinary screen."""
@@ -133,8 +139,12 @@ class View:
         hit = (x for x in self.panels if x.axes.get_position().contains(spot[0], 1 - spot[1]))
         return next(hit, None)
 
+    def _present_data(self) -> list[Any]:
+        """Each run's points, which the background shows and an edit may replace."""
+        return [getattr(scene.algorithm.memory, "points", None) for scene in self.scenes]
+
     def _build(self) -> None:
-        theme = theme_named(self.theme)
+        theme, self._data = theme_named(self.theme), self._present_data()
         self._boxes = boxes = self.layout.boxes or ARRANGEMENTS.get(len(self.panels), [])
         self.figure.clear()
         self.figure.set_facecolor(theme.paper)

@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..views.sketch import sketch
+from ..views.sketch import sketch, spray
 from ..views.view import HEIGHT, WIDTH
 from .screen import Screen, page_look
-
-SPRAY = 0.012  # The spread of the points around the pointer, as a share of the height.
 
 
 class Sketchpad(Screen):
@@ -16,7 +14,7 @@ class Sketchpad(Screen):
 
     def __init__(self) -> None:
         super().__init__(self._hear, "A pad on which to draw points")
-        self._random, self._look = np.random.default_rng(0), (1.0, "light")
+        self._look = 1.0, "light"
         self._last: np.ndarray | None = None
         self.clear()
 
@@ -31,8 +29,7 @@ class Sketchpad(Screen):
             ends = message["start"], message["end"]
             start, end = (np.array([x * WIDTH / HEIGHT, 1 - y]) for x, y in ends)
             start = start if self._last is None else self._last
-            path = np.linspace(start, end, 4 + int(np.linalg.norm(end - start) * 200))
-            self.points = np.vstack([self.points, self._random.normal(path, SPRAY).round(3)])
+            self.points = np.vstack([self.points, spray(start, end, 1, len(self.points))])
             self._last = None if message["done"] else end
         self._draw()
 
