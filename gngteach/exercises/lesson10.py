@@ -11,7 +11,12 @@ from .verdict import Mistake, attempt, close, expect
 
 #: Small images as rows of digits, a seed in each, and the advice for getting it wrong.
 PUZZLES = [
-    ("00900 00900 00900", (1, 0), "A region holds only the pixels that the seed can reach."),
+    (
+        "00900 00900 00900",
+        (1, 0),
+        "A region holds only the pixels that the seed can reach. Mind the border of the image: "
+        "NumPy reads column −1 as the last one.",
+    ),
     ("099 909 990", (0, 0), "A pixel has eight neighbors: the diagonal ones count too."),
     ("01234 99995 99876", (0, 0), "Compare each neighbor with the pixel v, not with the seed."),
     ("55599 59559 99955", (2, 4), "Go on until the frontier is empty."),
@@ -52,6 +57,9 @@ def exercise_2(forward: Any) -> str:
                 "Divide by the sum, so that the two add up to 1.": np.exp(scores),
                 "The hidden layer needs its sigmoid.": _softmax(u @ (x @ w + b) + c),
                 "The sigmoid has exp(−z), with a minus.": _softmax(u @ (1 - state.hidden) + c),
+                "The minus is for the whole sum: write -(W @ x + b).": _softmax(
+                    u @ (1 / (1 + np.exp(b - x @ w))) + c
+                ),
                 "Add the biases c to the scores.": _softmax(scores - c),
             },
         )
