@@ -20,6 +20,9 @@ def exercise_1(correct: Any) -> str:
             {
                 "That uses one darkest value for all bands. Each band has its own: "
                 "use axis=(0, 1).": (image - image.min()) / np.ptp(image),
+                "That takes each column by itself. Use axis=(0, 1), for rows and columns.": (
+                    (image - image.min(axis=0)) / np.ptp(image, axis=0)
+                ),
                 "Divide by the brightest value that is left after subtracting.": (
                     (image - dark) / bright
                 ),
@@ -56,12 +59,16 @@ def exercise_3(kappa: Any) -> str:
     for cells in ([[40, 10], [20, 30]], [[90, 0], [10, 0]], [[50, 3, 7], [9, 20, 1], [2, 0, 8]]):
         matrix = np.array(cells)
         scores, guess = Confusion(np.arange(len(matrix)), matrix), 1 / len(matrix)
+        products = matrix.sum(axis=0) @ matrix.sum(axis=1)
         expect(
             attempt(kappa, matrix),
             scores.kappa,
             f"For the matrix {cells}",
             {
                 "That is the accuracy. Now take away the agreement by chance.": scores.accuracy,
+                "Those are counts. Divide the matrix by its sum first, to get shares.": (
+                    (matrix.trace() - products) / (1 - products)
+                ),
                 "Chance is not one over the number of classes: it depends on the sums of the "
                 "rows and of the columns.": (scores.accuracy - guess) / (1 - guess),
             },
