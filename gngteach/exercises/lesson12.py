@@ -21,6 +21,10 @@ def exercise_1(knot_weight: Any) -> str:
             {
                 "Square the distance.": np.exp(-np.sqrt(squares) / (2 * sigma**2)).sum(),
                 "Divide by 2σ², with the 2.": np.exp(-squares / sigma**2).sum(),
+                "Put 2σ² in parentheses: / (2 * sigma**2).": np.exp(-squares / 2 * sigma**2).sum(),
+                "A squared distance is across² + down². Add those two before the exp.": (
+                    np.exp(-((points - knot) ** 2) / (2 * sigma**2)).sum()
+                ),
                 "Add the points' bells up: more contour must weigh more.": bells.mean(),
                 "Take exp for each point, and add afterward.": bells.prod(),
                 "That is one bell for each point. Add them up.": bells,
