@@ -25,6 +25,9 @@ def exercise_1(rand_index: Any) -> str:
                 "That counts each pixel as paired with itself. Leave those pairs out.": (
                     (right * (count - 1) + 1) / count
                 ),
+                "A pixel and itself are no pair. Start the second pixel at i + 1.": (
+                    right + 2 / (count - 1)
+                ),
                 "Pairs that are apart in both count as agreement too.": (
                     (together.sum() - count) / (count * (count - 1))
                 ),
@@ -46,7 +49,7 @@ def exercise_2(distance: Any) -> str:
             answer,
             right,
             f"For the counts {brief(a)} and {brief(b)}"
-            + " (skip a bin that is empty in both: it gives 0 / 0)" * bool(empty),
+            + " (skip a unit that is empty in both: it gives 0 / 0)" * bool(empty),
             {
                 "Divide each histogram by its sum first, so that size does not count.": (
                     ((a - b)[used] ** 2 / (a + b)[used]).sum() / 2
