@@ -34,6 +34,14 @@ def tile(color, glyph=(255, 255, 255)):
     return cv2.putText(np.full((96, 96, 3), color, np.uint8), "R", (26, 70), 0, 2, glyph, 7)
 
 
+def test_a_tie_between_two_images_is_called_close(signs):
+    twins = signs.select("regulatory/maximum-speed-limit-*")
+    assert not twins.match(FOLDER / SIXTY).close_call
+    twins.add("twin", FOLDER / SIXTY)
+    matches = twins.match(FOLDER / SIXTY)
+    assert matches.close_call and "twin" in matches.verdict and SIXTY in matches.verdict
+
+
 def test_weights_and_shares_follow_the_papers_formulas(signs):
     signature = signs.signature(FOLDER / ELEPHANT)
     edges = cv2.Canny(signature.blurred, 40, 80)

@@ -6,6 +6,8 @@ from ..shown import Shown
 from .index import Index, Ranking
 from .signature import Signature
 
+CLOSE_CALL = 0.02  # A runner-up within this distance of the best match is mentioned.
+
 
 class Match(NamedTuple):
     name: str
@@ -31,8 +33,16 @@ class Matches(Shown, list[Match]):
         self.recognized = self[0].distance <= self.limit and len(query.points) > 0
 
     @property
+    def close_call(self) -> bool:
+        """Whether the image is recognized, but the second match fits almost as well."""
+        gap = self[1].distance - self[0].distance if len(self) > 1 else float("inf")
+        return self.recognized and gap < CLOSE_CALL
+
+    @property
     def verdict(self) -> str:
         """The outcome, in a sentence."""
+        if self.close_call:
+            return f"Recognized as {self[0].name}, but {self[1].name} is about as near."
         if self.recognized:
             return f"Recognized as {self[0].name}."
         return "No match: the image resembles nothing in the database."

@@ -23,6 +23,8 @@ def figure(matches: Matches, theme: str = "light") -> Picture:
 
         verdict = "Recognized" if matches.recognized else "No match"
         color = colors.signal if matches.recognized else colors.winner
+        if matches.close_call:
+            verdict, color = "A close call", colors.winner
         sheet.text(verdict, 6, 184, 11, weight="bold", color=color)
         note = f"A match must lie\nwithin {matches.limit}: left of\nthe mark on its bar."
         if query.settings.verify:
