@@ -24,7 +24,7 @@ from .hebbian import (
 from .learner import DRAW_SIGNAL, draw_signal, move_toward
 from .parameters import Parameter
 from .som_lines import shrunk
-from .state import Line, number, vector
+from .state import Line, percent, vector
 from .trace import Trace, begin_iteration, end_iteration
 
 
@@ -65,7 +65,7 @@ def explain_move(net: Network, p: Settings) -> str:
     text = f"Unit {now.winner_id} won x = {vector(net.signal)}"
     if now.rate == 0:
         return f"{text}, and stays where it is: the learning rate is 0."
-    return f"{text}, and it alone moves {number(100 * now.rate)}% of the way there."
+    return f"{text}, and it alone moves {percent(now.rate)} of the way there."
 
 
 class CompetitiveLearning(HebbianLearner[HebbianState]):

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from .state import listing, number, vector
+from .state import listing, number, percent, vector
 
 INSERT, REMOVE, SETTLE = 1, 2, 4  # the bits of GrowingNeuralGas.event_names
 
@@ -27,7 +27,7 @@ def error(net: Any, p: Any) -> str:
 
 def winner_move(net: Any, p: Any) -> str:
     return (
-        f"Unit {net.now.winner_id} moves {number(100 * p.winner_rate)}% of the way to x, "
+        f"Unit {net.now.winner_id} moves {percent(p.winner_rate)} of the way to x, "
         f"and is now at {vector(net.weights[:, net.now.winner])}."
     )
 
@@ -36,7 +36,7 @@ def neighbor_moves(net: Any, p: Any) -> str:
     s = net.now.winner
     names = sorted(net.ids[net.neighbors[s, : net.degree[s]]])
     who = "neighbor, unit {}, moves" if len(names) == 1 else "neighbors, units {}, move"
-    return f"Its {who.format(listing(names))} {number(100 * p.neighbor_rate)}% of the way to x."
+    return f"Its {who.format(listing(names))} {percent(p.neighbor_rate)} of the way to x."
 
 
 def aging(net: Any, p: Any) -> str:
@@ -133,7 +133,7 @@ def iteration(net: Any, p: Any) -> str:
         return insertion(net, p)
     text = (
         f"Unit {now.winner_id} won the signal x = {vector(net.signal)}, and moved "
-        f"{number(100 * p.winner_rate)}% of the way to it."
+        f"{percent(p.winner_rate)} of the way to it."
     )
     return f"{text} {removal(net, p)}" if now.cut else text
 

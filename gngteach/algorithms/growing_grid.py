@@ -18,7 +18,7 @@ from .nearest import smallest, squared_distances
 from .parameters import Parameter
 from .som_lines import shrunk
 from .starts import principal_axes
-from .state import Line, number
+from .state import Line, number, percent
 from .trace import Trace, begin_iteration, end_iteration
 
 INSERT, FULL = 1, 2  # the bits of the events
@@ -164,10 +164,10 @@ def explain_winner(net: Grid, p: Settings) -> str:
 
 
 def explain_moves(net: Grid, p: Settings) -> str:
-    share = 100 * net.now.rate
+    share = net.now.rate
     return (
-        f"Unit {net.now.winner_id} won, and moves {number(share)}% of the way to x. Units one step "
-        f"from it on the grid move {number(share * math.exp(-0.5 / p.sigma**2))}%."
+        f"Unit {net.now.winner_id} won, and moves {percent(share)} of the way to x. Units one step "
+        f"from it on the grid move {percent(share * math.exp(-0.5 / p.sigma**2))}."
     )
 
 

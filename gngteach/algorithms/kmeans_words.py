@@ -27,7 +27,7 @@ def changes(now: Any) -> str:
 
 def assignment(net: Any, p: Any) -> str:
     return (
-        f"{changes(net.now)}. The sizes are {listing(f'{size:,}' for size in net.sizes)}, "
+        f"{changes(net.now)}. The sizes are {listing(net.sizes)}, "
         f"and the mean squared distance is E = {number(net.now.error)}."
     )
 

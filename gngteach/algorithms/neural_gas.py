@@ -32,7 +32,7 @@ from .learner import DRAW_SIGNAL, draw_signal
 from .nearest import squared_distances
 from .parameters import Parameter
 from .som_lines import move_units, shrunk
-from .state import Line, listing, number
+from .state import Line, listing, number, percent
 from .trace import Trace, begin_iteration, end_iteration
 
 
@@ -110,10 +110,10 @@ def explain_weights(net: Network, p: Settings) -> str:
 
 
 def explain_moves(net: Network, p: Settings) -> str:
-    now, shares = net.now, 100 * net.now.rate * net.heights
+    now, shares = net.now, net.now.rate * net.heights
     return (
-        f"Unit {now.winner_id} won, and moves {number(shares[now.winner])}% of the way to x; the "
-        f"second moves {number(shares[now.runner_up])}%, and the last {number(shares.min())}%."
+        f"Unit {now.winner_id} won, and moves {percent(shares[now.winner])} of the way to x; the "
+        f"second moves {percent(shares[now.runner_up])}, and the last {percent(shares.min())}."
     )
 
 

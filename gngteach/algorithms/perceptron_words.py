@@ -20,8 +20,9 @@ KINDS = {
 def introduction(net: Any, p: Any) -> str:
     yes, (inputs, units) = int(net.answers.sum()), net.hidden_weights.shape
     return (
-        f"A {inputs}-{units}-2 network starts with random weights. The image gave it {yes:,} pairs "
-        f"of colors that belong together (yes), and {len(net.answers) - yes:,} that do not (no)."
+        f"The {inputs}-{units}-2 network starts with random weights. The image gave it {yes:,} "
+        f"pairs of colors that belong together (yes), and {len(net.answers) - yes:,} that do not "
+        "(no)."
     )
 
 

@@ -32,7 +32,10 @@ class Settings(NamedTuple):
     ] = "threshold"
     tolerance: Annotated[float, TOLERANCE] = 0.05
     automatic: Annotated[
-        bool, Parameter("Plant random seeds until every pixel has a region, or wait for yours.")
+        bool,
+        Parameter(
+            "Plant random seeds until every pixel has a region, or wait for yours.", symbol="seeds"
+        ),
     ] = True
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from .merge_cues import AREA, CUES
 from .merge_rule import FAMILIES, cost_of, evidence
-from .state import counted, number
+from .state import counted, number, percent
 
 # For each family of cues: the cue to quote, and the words for and against a merge.
 REASONS = {
@@ -96,4 +96,4 @@ def _why(g: Any) -> str:
 
 
 def _percent(g: Any, area: float) -> str:
-    return f"{number(100 * area / g.now.pixels)}%"
+    return percent(area / g.now.pixels)

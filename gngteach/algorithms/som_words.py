@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .som_lines import shrunk
-from .state import number, vector
+from .state import number, percent, vector
 
 STARTS = {
     "random": "on random points, so neighbors on the grid lie anywhere",
@@ -18,7 +18,9 @@ STARTS = {
 def introduction(p: Any) -> str:
     rows, columns = p.shape
     grid = (
-        f"a {'hexagonal ' * p.hexagonal}{rows} × {columns} grid" if min(p.shape) > 1 else "a chain"
+        f"the {'hexagonal ' * p.hexagonal}{rows} × {columns} grid"
+        if min(p.shape) > 1
+        else "the chain"
     )
     return f"The {rows * columns:,} units of {grid} start {STARTS[p.init]}."
 
@@ -51,9 +53,9 @@ def moves(net: Any, p: Any) -> str:
     now = net.now
     share = now.rate * math.exp(-0.5 / now.sigma**2)
     return (
-        f"Unit {now.winner} moves {number(100 * now.rate)}% of the way to x, to "
+        f"Unit {now.winner} moves {percent(now.rate)} of the way to x, to "
         f"{vector(net.weights[:, now.winner])}. Its neighbors on the grid move "
-        f"{number(100 * share)}%, and the others less."
+        f"{percent(share)}, and the others less."
     )
 
 
@@ -87,7 +89,7 @@ def shrinking(net: Any, p: Any) -> str:
     return f"After {n:,} of {p.iterations:,} iterations, σ = {sigma:.5g}{rate}."
 
 
-def iteration(net: Any, p: Any) -> str:
+def iteration(net: Any, p: Any, signal: str = "") -> str:
     now = net.now
     if now.converged:
         return accuracy(net, p)
@@ -95,7 +97,8 @@ def iteration(net: Any, p: Any) -> str:
         return (
             f"{all_winners(net, p)} Then all move to weighted means, with σ = {number(now.sigma)}."
         )
+    signal = signal or f"x = {vector(net.signal)}"
     return (
-        f"Unit {now.winner} won x = {vector(net.signal)} and moved {number(100 * now.rate)}% of "
+        f"Unit {now.winner} won {signal} and moved {percent(now.rate)} of "
         f"the way to it. With σ = {number(now.sigma)}, {_reach(net)}."
     )

@@ -74,6 +74,11 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
+def percent(share: float) -> str:
+    """A share as explanations print it: "20%", "0.6%", "under 0.01%"."""
+    return "under 0.01%" if 0 < share < 1e-4 else f"{number(100 * share)}%"
+
+
 def counted(count: int, noun: str) -> str:
     """A count with its noun: "1 point", "1,500 points"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -81,7 +86,7 @@ def counted(count: int, noun: str) -> str:
 
 def vector(values: np.ndarray) -> str:
     """A vector as explanations print it: at most five of its numbers."""
-    shown = [number(value) for value in values[:5]] + ["…"] * (len(values) > 5)
+    shown = [number(value).replace(",", "") for value in values[:5]] + ["…"] * (len(values) > 5)
     return "(" + ", ".join(shown) + ")"
 
 

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..algorithms import som_words
 from ..algorithms.agglomerative import Agglomerative
 from ..algorithms.memory import read_only
 from ..algorithms.som import TOUCHING, SelfOrganizingMap
 from ..images import ImageSource, to_rgb8
 from ..shown import Shown
+from .folders import printable
 from .framing import fitted
 from .index import Index
 from .signature import Settings, nearest_variants, signatures
@@ -85,6 +87,11 @@ class SignatureMap(SelfOrganizingMap):
     def ambiguous(self) -> dict[str, bool]:
         """For each image, whether its cell holds more than five."""
         return {name: load > MOST_IN_A_CELL for name, load in self.loads.items()}
+
+    def summarize(self) -> str:
+        row = self.memory.now.sample
+        name = printable(self.names[row]) if row >= 0 else ""
+        return som_words.iteration(self.memory, self.settings, name)
 
     def admit(self, image: ImageSource) -> Admission:
         """Accept or reject a new image by the load of its cell. Nothing is stored."""

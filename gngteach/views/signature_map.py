@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
-from ..algorithms.state import listing
+from ..algorithms.state import counted, listing
 from ..recognition.framing import fitted
 from ..recognition.signature_map import MOST_IN_A_CELL, TILE
 from .curves import CurvePanel
@@ -117,7 +117,9 @@ class ResidentsPanel(Panel):
         shown = members[: self.ACROSS * self.DOWN]
         fill(self.raster.pixels, self.algorithm.inputs["thumbnails"], shown, self.ACROSS)
         which = "Fullest" if selected is None else "Selected"
-        self.heading.set_text(f"{which} cell: {len(members)} image{'s' * (len(members) != 1)}")
+        whole = len(shown) == len(members)
+        count = counted(len(members), "image") if whole else f"{len(shown)} of its {len(members)}"
+        self.heading.set_text(f"{which} cell: {count}")
 
 
 def fill(pixels: np.ndarray, tiles: Any, members: np.ndarray, across: int) -> None:

@@ -34,7 +34,7 @@ def figure(result: Segmentation, theme: str = "light") -> Picture:
         paint(grid[0, 2], steps.units, photo.to_color(units), "(c) Each pixel as its nearest unit")
         _model(grid[1, 0], steps, theme_named(theme), pseudo[result.details["components"]])
         paint(grid[1, 1], raw, pseudo, "(e) Each pixel as its component")
-        paint(grid[1, 2], smooth, pseudo, f"(f) After a {window} × {window} mode filter")
+        paint(grid[1, 2], smooth, pseudo, f"(f) After the {window} × {window} mode filter")
         _errors(grid[2, 0], steps, theme_named(theme))
         for axes, labels, title in (
             (grid[2, 1], raw, "(h) Mean colors"),
