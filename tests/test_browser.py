@@ -185,6 +185,34 @@ def test_drawn_points_are_learned(lab):
         no_errors(page)
 
 
+def test_a_stroke_adds_points_that_a_rewind_takes_away(lab):
+    with lab.notebook(NETWORK + 'gt.Player(gng, tool="Draw points")') as page:
+        app = page.locator(".gng-app")
+        at(app, 450)
+        drag(page, on_page(app, (0.2, 0.3)), on_page(app, (0.5, 0.3)))
+        says(app, "You added")
+        assert evaluate(page, "len(gng.actions), len(gng.points) > 200") == "(1, True)"
+        press(app, "Back")
+        at(app, 449)
+        assert evaluate(page, "len(gng.points)") == "120"
+        no_errors(page)
+
+
+def test_one_player_shown_twice_is_one_run_with_all_its_words_in_sight(lab):
+    three = "player = gt.Player(gng.run(50), gt.NeuralGas(points), gt.KMeans(points))\nplayer"
+    with lab.notebook(NETWORK + three, "player", size=(1366, 1600)) as page:
+        first, second = page.locator(".gng-app").nth(0), page.locator(".gng-app").nth(1)
+        says(first, "New unit 6")
+        assert first.locator(".gng-words").evaluate("x => x.scrollHeight <= x.clientHeight")
+        press(first, "Step")
+        at(second, 501)
+        press(second, "Play")
+        beyond(first, 600)
+        press(first, "Pause")
+        at(second, paused(first))
+        no_errors(page)
+
+
 def test_a_phone_photo_uploads_and_its_labels_download(lab, tmp_path):
     photo = np.random.default_rng(0).integers(0, 70, (3000, 4000, 3), np.uint8)
     photo[:, 2000:, 0] += 180

@@ -147,6 +147,17 @@ def test_a_quiz_tells_right_from_wrong(name):
     assert 6 <= quiz.right < 12
 
 
+def test_a_quiz_keeps_its_verdict_on_a_resize_and_asks_anew_after_an_edit():
+    quiz = gt.Quiz(gt.KMeans(blobs(), init="random"))
+    stale, view = quiz.question, quiz.player.view
+    start = view.spot_of(view.panels[0], tuple(quiz.algorithm.state.prototypes[0]))
+    quiz.player._hear({"kind": "drag", "start": start, "end": (0.2, 0.2), "done": True})
+    assert quiz.algorithm.actions and quiz.question is not stale
+    quiz.answer(quiz.question.correct[0])
+    quiz.player._hear({"kind": "display", "width": 700, "dark": True})
+    assert quiz.feedback.value.startswith("Right.")
+
+
 def test_a_subclass_can_change_a_default_and_add_a_line():
     class Brief(Leader):
         radius = 0.5

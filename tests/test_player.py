@@ -190,11 +190,15 @@ def test_a_click_describes_a_unit(gng):
     player = gt.Player(gng)
     point(player, "click", tuple(gng.state.prototypes[3]))
     assert all(words in player.words.value for words in ("Unit 3 is at", "error", "(age "))
+    assert player.view.has_selection
+    player._hear({"kind": "key", "key": "Escape", "shift": False})
+    assert not player.view.has_selection and "Unit 3 is at" not in player.words.value
 
 
 def test_different_algorithms_share_a_timeline(gng):
     kmeans = gt.KMeans(blobs())
     player = gt.Player(gng.seek(0), kmeans)
+    assert player.runs.span == gng.budget and not player.view.options["Trails"]
     player.seek(300)
     assert gng.iteration == 300 and kmeans.converged
     player.seek(1)

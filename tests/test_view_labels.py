@@ -62,4 +62,4 @@ def test_a_run_with_another_rule_is_named_after_it():
 
 def test_a_long_curve_of_counts_ends_at_the_present_count():
     iterations = np.arange(1, 601)
-    assert thinned(iterations, 2.0 + iterations // 100)[1][-1] == 8
+    assert thinned(iterations, 2.0 + iterations // 100, 128)[1][-1] == 8

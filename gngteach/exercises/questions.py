@@ -136,6 +136,10 @@ def which_center_moves_most(kmeans: Any) -> Question | None:
     return ranked(text, names, -moves, remarks, int(moves.argmax()), move) if moves.any() else None
 
 
+def linkage_of(tree: Any) -> str:
+    return f"{tree.linkage.replace('ward', 'Ward')} linkage"
+
+
 def which_clusters_merge(tree: Any) -> Question | None:
     if len(tree.points) > MOST_NAMED:
         raise ValueError(f"Clusters have names to ask about for up to {MOST_NAMED} points.")
@@ -148,7 +152,7 @@ def which_clusters_merge(tree: Any) -> Question | None:
     names = [f"{state.ids[a]} and {state.ids[b]}" for a, b in pairs]
     remarks = [f"{x} are {number(gap)} apart." for x, gap in zip(names, gaps, strict=True)]
     actual = pairs.index(tuple(np.unique(state.labels[after.halves >= 0])))
-    text = f"Which two clusters merge next, under {tree.linkage} linkage?"
+    text = f"Which two clusters merge next, under {linkage_of(tree)}?"
     return ranked(text, names, gaps, remarks, actual, through("merge"))
 
 
@@ -161,7 +165,7 @@ def which_cluster_splits(tree: Any) -> Question | None:
     places = np.flatnonzero(plans.sizes > 1)
     heights, names = plans.heights[places], [f"Cluster {name}" for name in plans.ids[places]]
     remarks = [f"{x} would split at only {number(h)}." for x, h in zip(names, heights, strict=True)]
-    text = f"Which cluster's halves lie farthest apart, under {tree.linkage} linkage?"
+    text = f"Which cluster's halves lie farthest apart, under {linkage_of(tree)}?"
     actual = places.tolist().index(plans.now.place)
     return ranked(text, names, -heights, remarks, actual, through("split"))
 
@@ -227,7 +231,7 @@ def how_many_join(growing: Any) -> Question | None:
 
 def which_regions_merge(merging: Any) -> Question | None:
     whole_iteration(merging)
-    merging.set(n_regions=1).seek(max(merging.iteration, len(merging.memory.owners) - FEW))
+    merging.set(n_regions=1).seek(max(merging.iteration, len(merging.memory.owners) - 2 * FEW))
     while not merging.converged:
         state, pair = merging.state, sorted(merging.fork().substep().state.pair)
         pairs = np.sort(state.ids[state.edges]).tolist()

@@ -12,7 +12,7 @@ from ..widgets.app import App, button, replace_children, styled
 from ..widgets.player import Player
 from .questions import Question, makers_for
 
-HELPFUL_LAYERS = ("Names", "Error circles")
+HELPFUL_LAYERS = {"Names": True, "Error circles": True, "Fade free pixels": False}
 
 
 class Quiz(App):
@@ -30,11 +30,12 @@ class Quiz(App):
         self.player = Player(self.algorithm, controls=["pseudocode"])
         self.player.transport.layout.display = "none"
         for name in set(HELPFUL_LAYERS) & set(self.player.view.layers):
-            self.player.side.options[name].value = True
+            self.player.side.options[name].value = HELPFUL_LAYERS[name]
         self.prompt, self.answers = styled(ipw.HTML(), "prompt"), styled(ipw.HBox(), "row")
         self.feedback = self.player.words
         self.children = self.prompt, self.answers, self.player, self.notice
         self.ask()
+        self.player.on_rest = self._follow_edits
 
     def ask(self) -> None:
         """Go on to the next question. When none is left, start the run again."""
@@ -44,6 +45,7 @@ class Quiz(App):
             self.question = self._next_question()
         if self.question is None:
             raise ValueError("This run is too short or too small to ask anything about.")
+        self._revision = self.algorithm.revision
         self.prompt.value = html.escape(self.question.text)
         choices = [
             button(option, "Answer", self.guarded(partial(self.answer, option)))
@@ -71,6 +73,11 @@ class Quiz(App):
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
         return self.player.still()
+
+    def _follow_edits(self) -> None:
+        """A hand edit in the picture makes the open question untrue."""
+        if self.question is not None and self.algorithm.revision is not self._revision:
+            self.ask()
 
     def _next_question(self) -> Question | None:
         for maker in islice(self._makers, 3 * self._kinds):

@@ -3,7 +3,6 @@
 import importlib
 import importlib.util
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from .curves import CurvePanel
@@ -41,8 +40,9 @@ def side_by_side(scenes: Sequence[Scene]) -> Layout:
     width, height = 1 / len(scenes), 0.69 if shared else 1
     boxes: list[Box] = [(index * width, 0, width, height) for index in range(len(scenes))]
     boxes += [(0, height, 1, 1 - height)] * len(shared)
-    longest = max(layouts, key=lambda layout: layout.length or 0)
-    return replace(longest, panels=[*panels, *shared], boxes=boxes)
+    pairs = zip(layouts, scenes, strict=True)
+    longest = max(layout.length or scene.algorithm.budget or 0 for layout, scene in pairs)
+    return Layout([*panels, *shared], boxes, longest or None)
 
 
 def contrasts(scenes: Sequence[Scene]) -> list[str]:

@@ -11,14 +11,14 @@ from .marks import dots
 from .panel import Panel
 from .scene import Scene
 
-MOST_POINTS = 128
-
 
 class CurvePanel(Panel):
     """One of ``algorithm.curves``, for one run and any ``others`` that it is compared with.
 
     Long curves are shown as the means of equal stretches.
     """
+
+    most_points = 128
 
     def __init__(
         self, scene: Scene, name: str, *, log: bool = False, others: Sequence[Scene] = ()
@@ -49,7 +49,7 @@ class CurvePanel(Panel):
         shown = []
         for scene, (line, head) in zip(self.scenes, self.marks, strict=True):
             curves = scene.derived("curves", lambda scene=scene: scene.algorithm.curves)  # type: ignore[misc]
-            x, y = thinned(curves["iteration"], curves[self.name])
+            x, y = thinned(curves["iteration"], curves[self.name], self.most_points)
             line.set_data(x, y)
             head.set_data(x[-1:], y[-1:])
             shown.append(y)
@@ -69,11 +69,11 @@ class CurvePanel(Panel):
         return -round_up(-low) if low < 0 else 0, round_up(high * 1.02) if high > 0 else 1
 
 
-def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """At most ``MOST_POINTS`` means. A last, short stretch is averaged with what precedes it."""
-    if len(x) <= MOST_POINTS:
+def thinned(x: np.ndarray, y: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most ``most`` means. A last, short stretch is averaged with what precedes it."""
+    if len(x) <= most:
         return x, y
-    width = 2 ** math.ceil(math.log2(len(x) / MOST_POINTS))
+    width = 2 ** math.ceil(math.log2(len(x) / most))
     whole = len(x) // width * width
     means = y[:whole].reshape(-1, width).mean(axis=1)
     tail = y[-width:]

@@ -99,7 +99,7 @@ class ClusterPanel(SpacePanel):
             axes.plot([], [], ".-", color=theme.ink, linewidth=1.6, label="d(A, B)")[0]
         )
         self.chosen = live(ring(axes, theme.selected, 14))
-        self.names_shown = live(Names(axes, theme.ink))
+        self.names_shown = live(Names(axes, theme.ink, halo=theme.paper))
         if not self.scene.pixels:
             self.legend(dots(axes, theme.data, 6, label="alone"), self.means, self.link)
 
@@ -193,7 +193,7 @@ class DendrogramPanel(Panel):
         place(self.chosen, [] if row is None else (tree.x[nodes[row]], tree.y[nodes[row]]))
         if self.merging and count <= self.size[0] / NAME_WIDTH:
             pixel = np.ptp([self.axes.get_xlim(), self.axes.get_ylim()], axis=1) / self.size
-            shifts = [(-5 - 3 * len(str(point)), -18) for point in range(count)] * pixel
+            shifts = [(-5 - 3 * len(str(point)), -21) for point in range(count)] * pixel
             self.names_shown.show(range(count), shifts + tree.x[:count, None] * (1, 0))
 
     def _top(self, tree: Tree, made: int) -> float:

@@ -52,18 +52,29 @@ def strokes(paths: Any) -> np.ndarray:
 
 
 class Labels(PathCollection):
-    """Short texts beside points. Unlike ``Text``, dozens cost well under a millisecond."""
+    """Short texts beside points. Unlike ``Text``, dozens cost well under a millisecond.
 
-    def __init__(self, axes: Axes, color: Any, size: float = 8) -> None:
-        super().__init__([], [1], facecolors=color, linewidths=0, zorder=9)
+    A ``halo`` of a contrasting color keeps them legible over a picture or a colored cloud.
+    """
+
+    def __init__(self, axes: Axes, color: Any, size: float = 8, halo: Any = None) -> None:
+        super().__init__([], [1], facecolors=color, linewidths=0, joinstyle="round", zorder=9)
         self.set_offset_transform(axes.transData)
         self.set_transform(IdentityTransform())
-        self.size = size
+        self.size, self.halo = size, halo
         axes.add_collection(self, autolim=False)
 
     def show(self, texts: Iterable[Any], points: Any) -> None:
         self.set_paths([_outline(str(text), self.size) for text in texts])
         self.set_offsets(np.reshape(points, (-1, 2)))
+
+    def draw(self, renderer: Any) -> None:
+        if self.halo is not None:  # A path effect would draw the texts one by one, in Python.
+            self.set_edgecolor(self.halo)
+            self.set_linewidth(2.6)
+            super().draw(renderer)
+            self.set_linewidth(0)
+        super().draw(renderer)
 
 
 class Names(Labels):

@@ -74,7 +74,7 @@ class NetworkPanel(SpacePanel):
         self.winner = live(ring(axes, theme.winner, 10, zorder=4, label="winner"))
         self.signal = live(dots(axes, theme.signal, 10, "*", zorder=5, label="signal"))
         self.chosen = live(ring(axes, theme.selected, 14, zorder=5))
-        self.names_shown = live(Names(axes, theme.ink))
+        self.names_shown = live(Names(axes, theme.ink, halo=theme.paper))
         self.aged.set_visible("Edge ages" in self.shown)
         self.stroke = live(dots(axes, theme.signal, 2.6))
         self._stroke = np.empty((0, 2))  # The points being drawn.

@@ -9,7 +9,7 @@ from ..algorithms.merge_rule import FAMILIES
 from ..algorithms.state import number
 from ..segmentation.labels import borders, region_sums
 from .curves import CurvePanel
-from .marks import Labels, Raster, dots, pixel_at, place, strokes
+from .marks import Labels, Names, Raster, dots, pixel_at, place, strokes
 from .panel import Layout, Panel, Point
 from .scene import Scene
 
@@ -52,8 +52,7 @@ class GraphPanel(Panel):
         self.nodes = self.live(dots(axes, "white", 3, markeredgewidth=0.5, markeredgecolor="k"))
         self.a = self.live(dots(axes, theme.winner, 8, label="a", **HALO))
         self.b = self.live(dots(axes, theme.runner_up, 7, "s", label="b", **HALO))
-        self.names = [self.live(Labels(axes, color, 7.5)) for color in ("black", "white")]
-        self.names[0].set(edgecolor="black", linewidth=2)
+        self.names = self.live(Names(axes, "white", 7.5, halo="black"))
         self.count = self.live(axes.text(1, 1.015, "", ha="right", va="bottom"))
         self.count.set_transform(axes.transAxes)
         self.title = "Regions"
@@ -86,8 +85,7 @@ class GraphPanel(Panel):
             picked[0] | picked[1] | (len(spots) <= MOST_NAMED) & (state.areas > LEAST_NAMED_AREA)
         )
         named &= self.options["Region ids"]
-        for names in self.names:
-            names.show(state.ids[named], spots[named])
+        self.names.show(state.ids[named], spots[named])
         self.count.set_text(f"{len(spots):,} left")
 
     def _pair(self, state: Any) -> tuple[int, int]:
@@ -162,6 +160,8 @@ class EvidencePanel(Panel):
 
 
 class CostPanel(CurvePanel):
+    most_points = 2048  # The last costs rise steeply, and a mean would hide where τ is crossed.
+
     def build(self) -> None:
         super().build()
         self.title = "Cost of each merge"

@@ -35,7 +35,9 @@ class View:
             scene.refresh()
         self.layout = layout_of(scenes[0]) if len(scenes) == 1 else side_by_side(scenes)
         self.panels = self.layout.panels
-        self.layers = {name: on for panel in self.panels for name, on in panel.layers.items()}
+        self.layers: dict[str, bool] = {}
+        for panel in self.panels:  # A shared layer starts on only if it suits every panel.
+            self.layers |= {n: on and self.layers.get(n, True) for n, on in panel.layers.items()}
         self.choices = {name: x for panel in self.panels for name, x in panel.choices.items()}
         self.tools = [INSPECT, *dict.fromkeys(x for panel in self.panels for x in panel.tools)]
         self.options: dict[str, Any] = self.layers | {n: x[0] for n, x in self.choices.items()}
@@ -99,9 +101,16 @@ class View:
         """Pass on a click at shares of the figure's width and height, from its top left."""
         if panel := self._panel_at(spot):
             return panel.click(self._in_data(panel, spot), tool)
+        self.unselect()
+        return None
+
+    @property
+    def has_selection(self) -> bool:
+        return any(x.selected is not None or x.probe is not None for x in self.scenes)
+
+    def unselect(self) -> None:
         for scene in self.scenes:
             scene.selected = scene.probe = None
-        return None
 
     def drag(self, start: Point, end: Point, done: bool, tool: str = INSPECT) -> None:
         """Pass on a drag to the panel in which it started."""

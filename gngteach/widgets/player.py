@@ -65,7 +65,8 @@ class Player(App):
         super().__init__()
         self._follows_page, self._scale, self._owed = theme is None, 1.0, 0.0
         self.on_rest: Callable[[], Any] = lambda: None  #: Called after each frame while paused.
-        self._by_line, self._remark, self._drawn = False, "", None
+        self._by_line, self._drawn = False, None
+        self._remark = self._said = ""  # What the next frame will say, and what the last one did.
         self.clock = Clock(self.guarded(self._tick), self._congested, self.guarded(self.pause))
         self.screen = Screen(self._hear, "The state of the algorithm, explained in the text below")
         self.words = styled(ipw.HTML(), "words")
@@ -170,7 +171,7 @@ class Player(App):
             self.side.show()
             self.transport.show()
             self.words.value = html.escape(self._remark) or self._explanation()
-            self._drawn, self._remark = self._fingerprint(), ""
+            self._drawn, self._said, self._remark = self._fingerprint(), self._remark, ""
             if not self.playing:
                 self.on_rest()
 
@@ -219,6 +220,8 @@ class Player(App):
             kept = {n: x for n, x in old.view.options.items() if x in view.choices.get(n, (0, 1))}
             view.configure({name: x for name, x in kept.items() if name in view.options})
         self.view = view
+        # A line for each run and one to spare, so that the page below seldom shifts.
+        self.words.layout.min_height = f"{28 + 20 * len(view.scenes)}px"
         self.runs = Lockstep([scene.algorithm for scene in view.scenes], view.layout.length)
         if speed or old is None or type(old.scene.algorithm) is not type(self.algorithms[0]):
             self.transport.speed.value = speed or usual_speed(self.runs.span)
@@ -302,9 +305,12 @@ class Player(App):
         self._scale = scale
         if theme != self.view.theme:
             self.view.configure({}, theme)
-        self.refresh()
+        self.say(self._said)
 
     def _press(self, key: str, shift: bool) -> None:
+        if key == "Escape":
+            self.view.unselect()
+            return self.refresh()
         keys: dict[str, tuple[str, Callable[[], None]]] = {
             " ": ("play", self.pause if self.playing else self.play),
             "ArrowLeft": ("event", self.previous_event) if shift else ("step", self.back),
@@ -324,6 +330,8 @@ class Player(App):
             self.view.update()
             if message["kind"] == "click":
                 self._remark = self.view.click(message["start"], tool) or ""
+                if self._remark and self.view.has_selection:
+                    self._remark += " Esc clears the selection."
             else:
                 self.view.drag(message["start"], message["end"], message["done"], tool)
             if self._remark or message["kind"] == "drag":

@@ -1,5 +1,5 @@
 // Glue only: every decision is made in Python. See screen.py for the messages.
-const KEYS = [" ", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End"];
+const KEYS = [" ", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", "Escape"];
 
 // Runs `action` at once, and then at most every `ms` milliseconds.
 function throttled(ms, action) {

@@ -50,7 +50,7 @@ class Side(ipw.Tab):
     def show(self) -> None:
         """Follow the scene's latest snapshot."""
         algorithm, line = self.scene.algorithm, self.scene.state.line
-        self.code.value = markup.pseudocode(algorithm, line)
+        self.code.value = markup.pseudocode(algorithm, line) + self._whose
         self.source.value = markup.source(algorithm, line)
         self.sliders.show(algorithm.settings._asdict())
 
@@ -61,6 +61,9 @@ class Side(ipw.Tab):
 
     def _choose(self, index: int) -> None:
         self.scene = self.view.scenes[index]
+        whose = f'<p class="gng-help">Run {"ABC"[index]}. Choose another under Parameters.</p>'
+        several = len(self.view.scenes) > 1 and "parameters" in self.player.controls
+        self._whose = whose * several
         algorithm, wanted = self.scene.algorithm, self._wanted
         shown = [
             p for name, p in algorithm.parameters().items() if wanted is None or name in wanted
