@@ -136,6 +136,15 @@ def test_cached_code_follows_an_edit_to_a_kernel_in_another_file(tmp_path):
     assert outputs == [[b"1", b"0"], [b"1", b"1"], [b"22", b"0"]]
 
 
+def test_cached_code_follows_an_edit_to_a_constant_in_another_file(tmp_path):
+    head = "from gngteach.algorithms.compiled import kernel\nfrom limits import MOST\n"
+    (tmp_path / "mine.py").write_text(head + "@kernel\ndef most(): return MOST")
+    for value in (1, 22):
+        (tmp_path / "limits.py").write_text(f"MOST = {value}")
+        command = [sys.executable, "-c", "import mine; print(mine.most())"]
+        assert int(subprocess.check_output(command, cwd=tmp_path)) == value
+
+
 def test_a_class_that_has_gone_does_not_spoil_the_cache(tmp_path):
     head = "from typing import NamedTuple\nfrom gngteach.algorithms.compiled import kernel\n"
     (tmp_path / "shared.py").write_text(head + "@kernel\ndef first(pair): return pair.a")

@@ -3,7 +3,8 @@
 numba's own cache notices an edit only to a function's own file, though the code of the kernels
 that it calls is compiled into it. It also keeps a pickled index, which two processes can write at
 once, and which fails to open when a class in it has gone. Here each version of a function is one
-file, named after its types, its compiler and the files of the kernels that it can reach.
+file, named after its types, its compiler, and the files and constants of the kernels that it can
+reach.
 """
 
 import hashlib
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 
 
@@ -30,7 +32,7 @@ class DiskCache(FunctionCache):
         types = _described(getattr(signature, "args", signature))
         if "__main__" in types + self._module or "<locals>" in types:
             return None
-        sources = sorted(_digest(name) for name in _reachable(self._module))
+        sources = sorted((_digest(name), _constants(name)) for name in _reachable(self._module))
         compiler = numba.__version__, vars(numba.config)["BOUNDSCHECK"], codegen.magic_tuple()
         return int(hashlib.sha256(repr((types, sources, compiler)).encode()).hexdigest()[:14], 16)
 
@@ -67,6 +69,14 @@ def _described(types: Any) -> str:
 def _digest(module: str) -> str:
     path = getattr(sys.modules[module], "__file__", None)
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:16] if path else ""
+
+
+@cache
+def _constants(module: str) -> list[tuple[str, Any]]:
+    """A module's numbers in capitals, which numba builds in. They may come from any other file."""
+    values = vars(sys.modules[module]).items()
+    kinds = int | float | np.generic | np.ndarray
+    return [(n, np.asarray(x).tolist()) for n, x in values if n.isupper() and isinstance(x, kinds)]
 
 
 def _reachable(module: str) -> list[str]:
