@@ -25,9 +25,11 @@ def exercise_1(next_threshold: Any) -> str:
                 )
                 / 2,
                 "That is half the gap. Add the two means, and then halve.": (bright - dark) / 2,
+                "That halves only one mean. Put the sum in parentheses.": dark + bright / 2,
+                "That halves only one of the means. Put the sum in parentheses.": bright + dark / 2,
             },
         )
-    return "Repeat that until the threshold stays put, and you have k-means with two clusters."
+    return "Repeat that until the threshold stays put, and you have the k-means of lesson 03."
 
 
 def exercise_2(as_points: Any) -> str:
@@ -36,11 +38,14 @@ def exercise_2(as_points: Any) -> str:
         image = random.integers(256, size=(height, width, 3), dtype=np.uint8)
         colors, places = image.reshape(-1, 3), np.argwhere(np.ones((height, width)))
         shares = places / (height, width)
+        downward = np.argwhere(np.ones((width, height)))[:, ::-1] / (height, width)
         slips: dict[str, Any] = {
             "Divide the colors by 255.": (colors, weight * shares),
             "Divide rows by the height, and columns by the width.": (colors / 255, weight * places),
             "The row comes before the column.": (colors / 255, weight * shares[:, ::-1]),
             "Multiply the position by the weight.": (colors / 255, shares),
+            "The positions run down the columns, but the colors run along the rows. Use "
+            'np.indices, or give np.meshgrid indexing="ij".': (colors / 255, weight * downward),
         }
         expect(
             attempt(as_points, image, weight),
