@@ -40,3 +40,23 @@ def exercise_1(assign: Any) -> str:
 
 def exercise_2(move_center: Any) -> str:
     return compare_rule(clustering(2, 4), move_center, "move_center", 20)
+
+
+def exercise_3(k_means: Any) -> str:
+    for kmeans in (clustering(2, 3), clustering(3, 5)):
+        points, start = kmeans.points, kmeans.state.prototypes
+        first = kmeans.step().state
+        for iterations in (1, 2, 4):
+            state = kmeans.seek(iterations).state
+            expect(
+                attempt(k_means, points, start, iterations),
+                state.prototypes,
+                f"For iterations = {iterations}, starting from the centers {brief(start)}",
+                {
+                    "Those are the centers that you were given. Return the moved ones.": start,
+                    "Those are the labels. Return the centers.": state.labels,
+                    "That is the result of one iteration. Assign the points again each time, to "
+                    "the moved centers, and return only after the loop.": first.prototypes,
+                },
+            )
+    return "You have written k-means. Its centers end where those of gt.KMeans do."
