@@ -116,6 +116,12 @@ def test_the_first_departure_is_reported_with_its_numbers():
     assert all(words in message for words in ("iteration 17,", "rate = 0.2", "expected", "got"))
 
 
+def test_a_broadcasting_error_is_told_the_shapes():
+    som = gt.SelfOrganizingMap(blobs())
+    message = gt.check_rule(som, lambda w, x, rate, h: w + h * (x - w), "move_units").message
+    assert "shape (100, 2), an array of shape (2,)" in message
+
+
 def test_a_rule_of_the_wrong_form_leaves_the_run_sound():
     mine = gt.with_rule(gt.GrowingNeuralGas(blobs()), lambda w, x, rate: 1.0, "move_winner")
     with pytest.raises(Exception, match="move_winner must return the new w"):

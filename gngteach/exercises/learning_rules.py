@@ -105,9 +105,13 @@ BELL = {
     "The distance must be squared.": lambda d, sigma: np.exp(-d / (2 * sigma**2)),
     "The denominator is 2σ², with the 2.": lambda d, sigma: np.exp(-(d**2) / sigma**2),
     "σ must be squared too.": lambda d, sigma: np.exp(-(d**2) / (2 * sigma)),
+    "That multiplies by σ². Put the whole denominator in parentheses.": (
+        lambda d, sigma: np.exp(-(d**2) / 2 * sigma**2)
+    ),
 }
 RANKING = {"The winner has rank 0 already.": lambda ranks, sigma: np.exp(-(ranks - 1) / sigma)}
 PULLING = {
+    "Those are the steps alone. Add them to w.": lambda w, x, rate, h: rate * h[:, None] * (x - w),
     "That moves the units away from the signal. The direction from w to x is x − w.": (
         lambda w, x, rate, h: w - rate * h[:, None] * (x - w)
     ),

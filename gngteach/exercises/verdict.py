@@ -53,14 +53,26 @@ def attempt(function: Any, *arguments: Any) -> Any:
     if not callable(function):
         raise Mistake("Pass the function itself, without parentheses after its name.")
     try:
-        result = function(*(np.array(x) if isinstance(x, np.ndarray) else x for x in arguments))
+        result = function(*(np.array(x) if _is_array(x) else x for x in arguments))
     except Exception as error:
-        raise Mistake(f"Your function raised {type(error).__name__}: {error}") from error
+        text = f"Your function raised {type(error).__name__}: {error}"
+        if isinstance(error, ValueError | IndexError) and any(map(_is_array, arguments)):
+            given = ", ".join(map(_kind, arguments))
+            text += f"\nIt was given: {given}. Print the .shape of each step to see where it fails."
+        raise Mistake(text) from error
     if result is ...:
         raise Unsolved
     if result is None:
         raise Mistake("Your function returned nothing. End it with a return statement.")
     return result
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray)
+
+
+def _kind(value: Any) -> str:
+    return f"an array of shape {value.shape}" if _is_array(value) else brief(value)[:40]
 
 
 def close(actual: Any, expected: Any) -> bool:
