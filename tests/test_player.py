@@ -195,6 +195,15 @@ def test_a_click_describes_a_unit(gng):
     assert not player.view.has_selection and "Unit 3 is at" not in player.words.value
 
 
+def test_a_click_on_a_dendrogram_moves_its_cut_until_the_next_step():
+    player = gt.Player(tree := gt.Agglomerative(blobs(12)).run(8))
+    panel = player.view.panels[1]
+    player._hear({"kind": "click", "start": player.view.spot_of(panel, (3, 5)), "done": True})
+    np.testing.assert_allclose(panel.level.get_ydata(), [5, 5])
+    player.step()
+    assert panel.level.get_ydata()[0] == tree.state.heights[-1]
+
+
 def test_different_algorithms_share_a_timeline(gng):
     kmeans = gt.KMeans(blobs())
     player = gt.Player(gng.seek(0), kmeans)

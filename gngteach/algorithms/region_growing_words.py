@@ -93,10 +93,9 @@ def closing(land: Any, p: Any) -> str:
 def iteration(land: Any, p: Any) -> str:
     now = land.now
     who = "A new seed" if now.events & SEED else "The pixel"
-    return (
-        f"{who} at {_place(now.row, now.column)} took in {land.accepted[: now.asked].sum()} of "
-        f"{counted(now.asked, 'free neighbor')}. {closing(land, p)}"
-    )
+    took = f"took in {land.accepted[: now.asked].sum()} of {counted(now.asked, 'free neighbor')}"
+    what = took if now.asked else "had no free neighbor"
+    return f"{who} at {_place(now.row, now.column)} {what}. {closing(land, p)}"
 
 
 def _place(row: int, column: int) -> str:

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ..algorithms.hierarchy import clusters_after
 from ..algorithms.state import counted, number
 from .curves import CurvePanel, round_up, short
-from .marks import Labels, Names, dots, hide_empty, place, ring, strokes
+from .marks import Labels, Names, dots, hide_empty, place, selection, strokes
 from .panel import Layout, Panel, Point
 from .scene import Scene
 from .space import SpacePanel, sample
@@ -98,7 +98,7 @@ class ClusterPanel(SpacePanel):
         self.link = live(
             axes.plot([], [], ".-", color=theme.ink, linewidth=1.6, label="d(A, B)")[0]
         )
-        self.chosen = live(ring(axes, theme.selected, 14))
+        self.chosen = live(selection(axes, theme, 14))
         self.names_shown = live(Names(axes, theme.ink, halo=theme.paper))
         if not self.scene.pixels:
             self.legend(dots(axes, theme.data, 6, label="alone"), self.means, self.link)
@@ -157,6 +157,7 @@ class DendrogramPanel(Panel):
     def __init__(self, scene: Scene, trees: Trees) -> None:
         super().__init__(scene)
         self.trees, self.layers = trees, {"Whole tree": False}
+        self._cut: tuple[Any, float] = None, 0  # The position and height of the latest click.
         self.merging = "merge" in self.algorithm.event_names
 
     def build(self) -> None:
@@ -174,7 +175,7 @@ class DendrogramPanel(Panel):
         self.leaves = [live(dots(axes, x, size)) for x in (*theme.series, theme.data)]
         self.level = live(axes.plot([], [], ":", color=theme.soft, linewidth=1, label="cut")[0])
         self.newest = live(axes.plot([], [], color=theme.ink, linewidth=2, label="newest")[0])
-        self.chosen = live(ring(axes, theme.selected, 12))
+        self.chosen = live(selection(axes, theme, 12))
         self.names_shown = live(Labels(axes, theme.ink, 7.5))
         self.legend(self.newest, self.level)
 
@@ -188,7 +189,11 @@ class DendrogramPanel(Panel):
         place(self.ahead, self._links(tree, ahead if self.options["Whole tree"] else ahead[:0]))
         self._color(tree, state, np.sort(rows)[-MOST_LINKS:], nodes)
         place(self.newest, self._links(tree, rows[-1:] if state.events else rows[:0]))
-        place(self.level, [(x, y) for y in state.heights[-1:] for x in self.axes.get_xlim()])
+        clicked = self._cut[1:] if self._cut[0] == self.algorithm.position else ()
+        place(
+            self.level,
+            [(x, y) for y in clicked or state.heights[-1:] for x in self.axes.get_xlim()],
+        )
         row = self.scene.selected_row
         place(self.chosen, [] if row is None else (tree.x[nodes[row]], tree.y[nodes[row]]))
         if self.merging and count <= self.size[0] / NAME_WIDTH:
@@ -233,8 +238,9 @@ class DendrogramPanel(Panel):
 
     def click(self, point: Point, tool: str) -> str | None:
         tree, _ = self.trees.current()
-        count = int((tree.merges[:, 2] > max(point[1], 0)).sum()) + 1
-        return f"A cut at height {number(max(point[1], 0))} leaves {counted(count, 'cluster')}."
+        self._cut = self.algorithm.position, (height := max(point[1], 0))
+        count = int((tree.merges[:, 2] > height).sum()) + 1
+        return f"A cut at height {number(height)} leaves {counted(count, 'cluster')}."
 
 
 def layout(scene: Scene) -> Layout:

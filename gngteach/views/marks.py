@@ -11,9 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.patheffects import withStroke
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import IdentityTransform
 from PIL import Image
+
+from .theme import Theme
 
 MOST_SPREAD = 30  # More names than this are not kept apart, which would slow a frame.
 OVERHANG = 7, 3  # How many points a name may stick out to the right of the axes, and over them.
@@ -29,6 +32,12 @@ def dots(axes: Axes, color: Any, size: float, marker: str = "o", **style: Any) -
 def ring(axes: Axes, color: Any, size: float, marker: str = "o", **style: Any) -> Line2D:
     """Hollow markers, to single out a point."""
     return dots(axes, color, size, marker, markerfacecolor="none", markeredgewidth=1.6, **style)
+
+
+def selection(axes: Axes, theme: Theme, size: float) -> Line2D:
+    """The ring around what was clicked, outlined so that it shows on any colors."""
+    outline = withStroke(linewidth=3.4, foreground=theme.ink)
+    return ring(axes, theme.selected, size, zorder=5, path_effects=[outline])
 
 
 def place(line: Line2D, points: Any) -> None:

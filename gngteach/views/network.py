@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import LineCollection
 
+from ..algorithms.state import counted
 from .inspection import select_unit, select_winner
-from .marks import Names, dots, hide_empty, place, ring, strokes, voronoi_walls
+from .marks import Labels, Names, dots, hide_empty, place, ring, selection, strokes, voronoi_walls
 from .panel import INSPECT, Point
 from .scene import Scene, unit_ids
 from .sketch import spray
@@ -73,8 +74,10 @@ class NetworkPanel(SpacePanel):
         self.second = live(ring(axes, theme.runner_up, 9, "s", zorder=4, label="second"))
         self.winner = live(ring(axes, theme.winner, 10, zorder=4, label="winner"))
         self.signal = live(dots(axes, theme.signal, 10, "*", zorder=5, label="signal"))
-        self.chosen = live(ring(axes, theme.selected, 14, zorder=5))
+        self.chosen = live(selection(axes, theme, 14))
         self.names_shown = live(Names(axes, theme.ink, halo=theme.paper))
+        self.count = live(Labels(axes, theme.ink, halo=theme.paper))
+        self.count.set_offset_transform(axes.transAxes)
         self.aged.set_visible("Edge ages" in self.shown)
         self.stroke = live(dots(axes, theme.signal, 2.6))
         self._stroke = np.empty((0, 2))  # The points being drawn.
@@ -96,6 +99,7 @@ class NetworkPanel(SpacePanel):
         self.units.set_sizes([np.clip(min(self.size) / np.sqrt(len(spots) + 1), 8, 70)])
         if self.scene.pixels:
             self.units.set_facecolor(self.scene.pixels.to_color(state.prototypes))  # type: ignore[arg-type]
+            self.count.show([counted(len(spots), self.noun)], (0, 0))  # No curve shows it here.
         elif self.clustered:
             self._color_clusters(state)
         self._update_roles(state)

@@ -10,7 +10,7 @@ from ..segmentation.labels import borders
 from ..segmentation.painting import OUTLINE
 from .curves import CurvePanel
 from .inspection import select_winner
-from .marks import Raster, pixel_at, place, ring
+from .marks import Raster, pixel_at, place, selection
 from .panel import Layout, Panel, Point
 from .scene import Scene
 
@@ -39,7 +39,7 @@ class PixelPanel(Panel):
 
     def build(self) -> None:
         self.raster = self.live(Raster(self.axes, self.pixels.picture))
-        self.probe = self.live(ring(self.axes, self.theme.selected, 9))
+        self.probe = self.live(selection(self.axes, self.theme, 9))
 
     def winners(self, state: Any) -> np.ndarray:
         """The row of each pixel's unit, or -1 where there is no data."""

@@ -14,7 +14,8 @@ from .scene import Scene
 
 REACH = 3  # The close-up shows this many pixels on each side of v.
 CELL = 20  # and each of them this many dots wide
-OUTLINE: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 0.8}
+ON_GRAY = 86, 180, 233  # Neither black nor white contours would show on every gray.
+RIM: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 0.8}
 
 
 def layout(scene: Scene) -> Layout:
@@ -38,7 +39,8 @@ class GrowthPanel(Panel):
             faded = picture // 2 + np.uint8(127 * to_rgb(self.theme.paper)[0])
             rgb = np.where(labels[..., None] == 0, faded, rgb)
         if self.options["Contours"]:
-            rgb[borders(labels)] = 255 if picture[::8, ::8].mean() < 60 else 0
+            gray = self.algorithm.inputs["levels"].shape[2] == 1
+            rgb[borders(labels)] = ON_GRAY if gray else 255 * (picture[::8, ::8].mean() < 60)
         return rgb
 
     def key(self, *artists: Any) -> None:
@@ -65,8 +67,8 @@ class RegionsPanel(GrowthPanel):
         height, width = self.map.valid.shape
         size = np.clip(0.72 * min(self.size[0] / width, self.size[1] / height), 1.5, 5)
         self.frontier = self.live(dots(axes, theme.runner_up, size, "s"))
-        self.seed = self.live(dots(axes, theme.signal, 12, "*", label="seed", **OUTLINE))
-        self.pixel = self.live(dots(axes, theme.winner, 7, label="v", **OUTLINE))
+        self.seed = self.live(dots(axes, theme.signal, 12, "*", label="seed", **RIM))
+        self.pixel = self.live(dots(axes, theme.winner, 7, label="v", **RIM))
         self.key(self.seed, dots(axes, theme.runner_up, 5, "s", label="frontier"), self.pixel)
 
     def update(self, state: Any) -> None:
@@ -89,11 +91,11 @@ class CloseUpPanel(GrowthPanel):
     def build(self) -> None:
         axes, theme, live = self.axes, self.theme, self.live
         self.raster = live(Raster(axes, np.zeros(((2 * REACH + 1) * CELL,) * 2 + (3,), np.uint8)))
-        self.frontier = live(dots(axes, theme.runner_up, 5, "s", **OUTLINE))
+        self.frontier = live(dots(axes, theme.runner_up, 5, "s", **RIM))
         self.asked = live(ring(axes, theme.ink, 9, label="asked"))
-        self.joined = live(dots(axes, theme.signal, 9, "P", label="yes", **OUTLINE))
-        self.refused = live(dots(axes, theme.selected, 9, "X", label="no", **OUTLINE))
-        self.pixel = live(dots(axes, theme.winner, 9, **OUTLINE))
+        self.joined = live(dots(axes, theme.signal, 9, "P", label="yes", **RIM))
+        self.refused = live(dots(axes, theme.selected, 9, "X", label="no", **RIM))
+        self.pixel = live(dots(axes, theme.winner, 9, **RIM))
         self.key(self.asked, self.joined, self.refused)
 
     def update(self, state: Any) -> None:

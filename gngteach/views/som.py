@@ -12,7 +12,7 @@ from ..algorithms.labeling import nearest_prototype
 from ..algorithms.state import number
 from .curves import CurvePanel
 from .inspection import select_unit
-from .marks import Labels, Raster, pixel_at, place, ring
+from .marks import Labels, Raster, pixel_at, place, selection
 from .network import DRAW, NetworkPanel
 from .panel import Layout, Panel, Point
 from .projection import COMPONENTS, Projection
@@ -92,7 +92,7 @@ class GridPanel(Panel):
     def build(self) -> None:
         self.cells, self.centers = self.scene.derived("cells", lambda: cells_of(self.algorithm))
         self.raster = self.live(Raster(self.axes, np.zeros((*self.cells.shape, 3), np.uint8)))
-        self.chosen = self.live(ring(self.axes, self.theme.selected, 8))
+        self.chosen = self.live(selection(self.axes, self.theme, 8))
         # Text is slow to draw, so the caption is background, and only its last number is live.
         words = self.axes.text(0, 0, self.caption, color=self.theme.soft, size=7.5)
         words.set_transform(self._below(0, -9))

@@ -107,11 +107,10 @@ class MatchLab(App):
         truth, names = self.chooser.value, [match.name for match in self.matches]
         if truth == UPLOADED:
             return self.matches.verdict
+        choice = "The first" if self.matches.close_call else "That"
         if names[0] == truth:
-            doubt = "The right one is the least unlike it."
-            return (
-                f"{self.matches.verdict} {'That is right.' if self.matches.recognized else doubt}"
-            )
+            right, doubt = f"{choice} is right.", "The right one is the least unlike it."
+            return f"{self.matches.verdict} {right if self.matches.recognized else doubt}"
         rank = f"number {names.index(truth) + 1}" if truth in names else "not among the three"
-        wrong = "That is wrong. " * self.matches.recognized
+        wrong = f"{choice} is wrong. " * self.matches.recognized
         return f"{self.matches.verdict} {wrong}The right image is {rank}."

@@ -127,7 +127,11 @@ class SegmentationLab(App):
     def _segment(self, name: str = "", method: str = "", image: Any = None, **changes: Any) -> None:
         old = self.result
         source = image or (self._sources[name][0]() if name else old.photo)
-        parameters = {} if method else old.parameters | changes
+        parameters = old.parameters | changes
+        if method:  # Only a chosen number of segments means the same to another method.
+            chosen = unusual(old.parameters, method_named(old.method).parameters)
+            kept = {"n_segments"} & chosen.keys() & method_named(method).parameters.keys()
+            parameters = {name: chosen[name] for name in kept}
         with warnings.catch_warnings(record=True) as remarks:
             warnings.simplefilter("always", ImageWarning)
             self.result = segment(source, method or old.method, self.seed.value, **parameters)
