@@ -23,8 +23,8 @@ def exercise_1(surviving_edges: Any) -> str:
                 "You deleted the shortest edges. Delete the longest.": _in_order(
                     ordered[::-1][deletions:]
                 ),
-                "Those are the deleted edges. Return the others.": _in_order(ordered[:deletions]),
                 "A slice [:-0] is empty. Count how many edges to keep.": edges[:0],
+                "Those are the deleted edges. Return the others.": _in_order(ordered[:deletions]),
             },
         )
     return "Your function kept the right edges of five networks."
