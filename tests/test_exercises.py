@@ -176,6 +176,22 @@ def test_a_subclass_can_change_a_default_and_add_a_line():
     assert (brief.radius, brief.iteration, len(brief.lines)) == (0.5, 1, 4)
 
 
+def test_a_subclass_can_extend_setup_and_a_line_with_super():
+    class Counting(Leader):
+        def setup(self):
+            super().setup()
+            self.picks = 0
+
+        def pick(self):
+            super().pick()
+            self.picks += 1
+
+    counting = Counting(blobs()).run(30)
+    assert [line.text for line in counting.lines] == [line.text for line in Leader.lines]
+    assert counting.state.picks == 30
+    assert counting.hits().tolist() == Leader(blobs()).run(30).hits().tolist()
+
+
 def test_a_custom_algorithm_is_told_what_it_did_wrong(tmp_path):
     class Faulty(gt.CustomAlgorithm):
         def setup(self):

@@ -98,6 +98,25 @@ def test_an_error_stops_playback_and_shows_as_text(gng):
     assert "&lt;b&gt;oops" in player.notice.value and "<b>oops" not in player.notice.value
 
 
+def test_after_an_error_the_picture_shows_where_the_run_stopped(gng):
+    def move_winner(w, x, rate):
+        return w if mine.iteration < 7 else None
+
+    player = gt.Player(mine := gt.with_rule(gng, move_winner))
+    player.transport.timeline.value = 100
+    assert player.error and player.view.scenes[0].state == mine.state and mine.iteration == 7
+
+
+def test_titles_of_a_comparison_fall_back_on_symbols(gng):
+    player = gt.Player(gng, gng.fork(insert_every=20, utility_factor=3))
+    assert player.view.panels[1].axes.get_title("left") == "B  λ = 20, k = 3"
+
+
+def test_a_gallery_keeps_8_bit_grays():
+    page = gt.gallery({"pale": np.array([[100, 150]], np.uint8), "other": [[0.4, 0.6]]})
+    assert [axes.images[0].get_clim() for axes in page.axes] == [(0, 255), (0.4, 0.6)]
+
+
 def test_sliders_change_the_run_and_follow_a_rewind(gng):
     player = gt.Player(gng)
     slider = player.side.sliders.controls["max_age"]

@@ -46,6 +46,11 @@ class Workspace:
     def __init__(self, cls: type, memory: Any, settings: Any, stream: int) -> None:
         vars(self).update(_cls=cls, _memory=memory, _settings=settings, _stream=stream)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """What lets ``super()`` work in those methods."""
+        return self._cls
+
     def __getattr__(self, name: str) -> Any:
         now = self._memory.now
         if name == "random":  # The same numbers whenever this line of this iteration is run.
@@ -96,7 +101,11 @@ class CustomAlgorithm(Learner[Any]):
     """
 
     def __init_subclass__(cls) -> None:
-        found = {n: x for base in reversed(cls.__mro__) for n, x in vars(base).items()}
+        found: dict[str, Any] = {}
+        for name, value in (item for base in reversed(cls.__mro__) for item in vars(base).items()):
+            if hasattr(found.get(name), "pseudocode") and inspect.isfunction(value):
+                vars(value).setdefault("pseudocode", found[name].pseudocode)  # Still a line.
+            found[name] = value
         known = {n: Slider(p.default, p) for n, p in cls.parameters().items()}
         known.setdefault("iterations", Slider(1000, Parameter("The budget of iterations.", 0)))
         for name, value in list(vars(cls).items()):

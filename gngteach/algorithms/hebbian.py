@@ -127,11 +127,6 @@ class HebbianLearner(OnlineLearner[StateT]):
     def check(self, settings: Any) -> None:
         check_given(self.inputs, settings.init, settings.n_units, "n_units")
 
-    def hits(self, points: Any = None) -> np.ndarray:
-        """How many points each unit wins, by default of its own data. A dead unit has 0."""
-        winners = self.predict(self.points if points is None else points)
-        return np.bincount(winners, minlength=self.memory.now.count)
-
     def start(self) -> Network:
         count, points = self.settings.n_units, self.inputs["points"]
         counters = "cut cut_a cut_b cut_age age_limit old_age edges winner_id"

@@ -53,6 +53,11 @@ class Learner(Algorithm[StateT]):
         table = self.points if points is None else as_points(points)
         return float(((table - self.state.prototypes[self.predict(table)]) ** 2).sum(1).mean())
 
+    def hits(self, points: Any = None) -> np.ndarray:
+        """How many points each unit wins, by default of its own data. A dead unit has 0."""
+        winners = self.predict(self.points if points is None else points)
+        return np.bincount(winners, minlength=len(self.state.prototypes))
+
     def graph(self) -> "networkx.Graph":
         """The units and their edges.
 

@@ -238,8 +238,7 @@ class SelfOrganizingMap(OnlineLearner[MapState]):
     def hits(self, points: Any = None) -> np.ndarray:
         """(rows, columns): how many points each unit wins."""
         own = self.inputs.get("variants", self.points)
-        winners, shape = self.predict(own if points is None else points), self.settings.shape
-        return np.bincount(winners, minlength=shape[0] * shape[1]).reshape(shape)
+        return super().hits(own if points is None else points).reshape(self.settings.shape)
 
     def u_matrix(self) -> np.ndarray:
         """(rows, columns): each unit's mean distance, in the data, to its neighbors on the grid."""

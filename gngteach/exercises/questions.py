@@ -109,8 +109,13 @@ def before_event(algorithm: Any, event: str) -> bool:
 
 
 def where_inserted(gng: Any) -> Question | None:
-    if not before_event(gng, "insert"):
-        return None
+    for left in reversed(range(4)):  # Pass over insertions that are too close to call by eye.
+        if not before_event(gng, "insert"):
+            return None
+        second, first = np.sort(gng.state.errors)[-2:]
+        if first > 1.1 * second or not left:
+            break
+        gng.step()
     state, after = gng.state, gng.fork().substep().state
     split = after.edges[after.edges[:, 1] == len(after.ids) - 1, 0]
     ids, errors = state.ids[state.edges], state.errors[state.edges]

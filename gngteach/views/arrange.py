@@ -54,13 +54,21 @@ def contrasts(scenes: Sequence[Scene]) -> list[str]:
     else:
         values = [x.settings._asdict() | {"seed": x.seed} for x in algorithms]
         names = [name for name in values[0] if len({own[name] for own in values}) > 1]
-        words = [", ".join(f"{name} = {_brief(own[name])}" for name in names) for own in values]
-        if len(names) > 1 and max(map(len, words)) > room:
-            words = [", ".join(_brief(own[name]) for name in names) for own in values]
+        known = algorithms[0].parameters()
+        symbols = [known[n].symbol.replace("_", "") or n if n in known else n for n in names]
+        for labels in (names, symbols, [""] * len(names)):  # ever shorter, until they fit
+            words = [_settings(labels, [own[name] for name in names]) for own in values]
+            if len(names) == 1 or max(map(len, words)) <= room:
+                break
         if not names:
             words = [_own_rules(algorithm) for algorithm in algorithms]
     words = [text if len(text) <= room else text[: room - 1] + "…" for text in words]
     return [f"{letter}  {text}" for letter, text in zip("ABC", words, strict=False)]
+
+
+def _settings(labels: Sequence[str], values: Sequence[Any]) -> str:
+    pairs = zip(labels, map(_brief, values), strict=True)
+    return ", ".join(f"{label} = {value}" if label else value for label, value in pairs)
 
 
 def _own_rules(algorithm: Any) -> str:

@@ -59,7 +59,8 @@ class NetworkPanel(SpacePanel):
         super().build()
         axes, theme, live, state = self.axes, self.theme, self.live, self.scene.state
         self.shown = {name for name in self.layers if self.options[name]}
-        self.walls = live(axes.plot([], [], color=theme.soft, linewidth=0.6)[0])
+        pale = 0.5 if "Edges" in self.shown else 1  # Walls must not be taken for edges.
+        self.walls = live(axes.plot([], [], color=theme.soft, linewidth=0.6, alpha=pale)[0])
         self.trails = live(axes.plot([], [], color=theme.ink, linewidth=0.8, alpha=0.6)[0])
         self.recent = live(dots(axes, theme.signal, 4, alpha=0.6))
         self.circles = live(axes.scatter([], [], color=theme.winner, alpha=0.25, linewidths=0))

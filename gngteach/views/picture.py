@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -76,7 +77,10 @@ def new_picture(width: float = 640, height: float = 300, theme: str = "light") -
 
 
 def gallery(images: Mapping[str, Any], columns: int = 3, width: float = 840) -> Picture:
-    """Images side by side, each under its title. They are gray, RGB or RGBA arrays."""
+    """Images side by side, each under its title. They are gray, RGB or RGBA arrays.
+
+    An 8-bit gray image keeps its levels. Any other is stretched from black to white.
+    """
     if not images:
         raise ValueError("gallery needs at least one image, as {title: image}.")
     columns = min(columns, len(images))
@@ -90,7 +94,8 @@ def gallery(images: Mapping[str, Any], columns: int = 3, width: float = 840) -> 
     ) as page:
         for index, (name, image) in enumerate(images.items()):
             axes = page.add_subplot(rows, columns, index + 1)
-            axes.imshow(np.squeeze(image) if np.shape(image)[2:] == (1,) else image, cmap="gray")
+            pixels = np.squeeze(image, 2) if np.shape(image)[2:] == (1,) else np.asanyarray(image)
+            axes.imshow(pixels, "gray", Normalize(0, 255) if pixels.dtype == np.uint8 else None)
             axes.set_title(name)
             axes.set_axis_off()
     return page

@@ -198,6 +198,8 @@ class Player(App):
     def failed(self, error: Exception) -> None:
         self.clock.stop()
         super().failed(error)
+        with suppress(Exception):  # The fault may lie in the drawing itself.
+            self.refresh()
         self.transport.show()
         self.side.sliders.show(self.side.scene.algorithm.settings._asdict())
 
