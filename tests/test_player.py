@@ -121,7 +121,7 @@ def test_sliders_change_the_run_and_follow_a_rewind(gng):
     player = gt.Player(gng)
     slider = player.side.sliders.controls["max_age"]
     slider.value = 7
-    assert gng.max_age == 7
+    assert gng.max_age == 7 and "your changes" in player.transport.marks.value
     player.seek(100)
     assert (slider.value, len(gng.actions)) == (50, 1)
     player.seek(500)

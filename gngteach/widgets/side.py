@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 TABS = ("pseudocode", "source", "parameters", "explore")
 KEYS = (
     "Keys, after a click on the picture: space plays and pauses, ← and → move by an iteration, "
-    "↑ and ↓ by a line, and Shift with ← or → by an event."
+    "↑ and ↓ by a line, and Shift with ← or → by an event. Esc clears a selection."
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as ipw
+import numpy as np
 
 from . import markup
 from .app import button, on_change, styled
@@ -64,7 +65,9 @@ class Transport(ipw.VBox):
             self._showing = False
         if not playing or time.perf_counter() - self._marked > MARKS_EVERY_SECONDS:
             self._marked = time.perf_counter()
-            self.marks.value = markup.event_marks(runs.event_marks(), runs.span)
+            own = np.array([x.position[0] for run in runs.algorithms for x in run.actions])
+            marks = runs.event_marks() | {"your changes": own[own > 0]}
+            self.marks.value = markup.event_marks(marks, runs.span)
 
     def _offer(self, widget: Any, control: str) -> Any:
         widget.layout.display = None if control in self.player.controls else "none"
