@@ -34,6 +34,10 @@ SUBJECTS = {
     "Perceptron": "gt.Perceptron(scene()[0])",
     "RegionGrowing": "gt.RegionGrowing(scene()[0])",
     "RegionMerging": "gt.RegionMerging(gt.region_graph(photo()))",
+    "KMeans on a photo": "gt.segment(photo(), method='kmeans', n_segments=4)",
+    "SOM on Landsat": "gt.satellite.classify(gt.datasets.landsat(), n_classes=3)",
+    "Two regions in a photo": "*(gt.RegionGrowing(photo()[::2, ::2], seed) for seed in (0, 1))",
+    "Map of signs": "gt.ImageDatabase.from_folder(gt.datasets.signs_folder()).map()",
 }
 # A run that ends is played again, and at a speed that gives every frame something new.
 LOOPING = """

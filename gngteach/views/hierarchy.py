@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ..algorithms.hierarchy import clusters_after
 from ..algorithms.state import counted, number
 from .curves import CurvePanel, round_up, short
-from .marks import Labels, Names, dots, hide_empty, place, selection, strokes
+from .marks import Labels, Names, dots, place, selection, strokes
 from .panel import Layout, Panel, Point
 from .scene import Scene
 from .space import SpacePanel, sample
@@ -99,7 +99,8 @@ class ClusterPanel(SpacePanel):
             axes.plot([], [], ".-", color=theme.ink, linewidth=1.6, label="d(A, B)")[0]
         )
         self.chosen = live(selection(axes, theme, 14))
-        self.names_shown = live(Names(axes, theme.ink, halo=theme.paper))
+        halo = theme.paper if self.scene.pixels else None  # Among few points, it could hide one.
+        self.names_shown = live(Names(axes, theme.ink, halo=halo))
         if not self.scene.pixels:
             self.legend(dots(axes, theme.data, 6, label="alone"), self.means, self.link)
 
@@ -122,7 +123,6 @@ class ClusterPanel(SpacePanel):
         place(self.chosen, [] if row is None else means[row])
         named = slice(None if few and (state.ids.max() < 100 or self.options["Names"]) else 0)
         self.names_shown.show(state.ids[named], means[named])
-        hide_empty(self.artists)
 
     def _link(self, state: Any) -> Any:
         """The two points, or means, between which this iteration's linkage is measured."""

@@ -9,10 +9,12 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
-from matplotlib.textpath import TextPath
+from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import IdentityTransform
 from PIL import Image
 
@@ -45,11 +47,9 @@ def place(line: Line2D, points: Any) -> None:
     line.set_data(*np.reshape(points, (-1, 2)).T)
 
 
-def hide_empty(artists: Iterable[Artist]) -> None:
-    """Leave out of a frame the lines that have no points, which still take time to draw."""
-    for artist in artists:
-        if isinstance(artist, Line2D):
-            artist.set_visible(np.size(artist.get_xdata()) > 0)
+def is_empty(artist: Artist) -> bool:
+    """Whether it is a line with no points, which would still take time to draw."""
+    return isinstance(artist, Line2D) and not np.size(artist.get_xdata())
 
 
 def strokes(paths: Any) -> np.ndarray:
@@ -67,10 +67,10 @@ class Labels(PathCollection):
     """
 
     def __init__(self, axes: Axes, color: Any, size: float = 8, halo: Any = None) -> None:
-        super().__init__([], [1], facecolors=color, linewidths=0, joinstyle="round", zorder=9)
+        super().__init__([], [1], facecolors=color, linewidths=0, zorder=9)
         self.set_offset_transform(axes.transData)
         self.set_transform(IdentityTransform())
-        self.size, self.halo = size, halo
+        self.size, self.ink, self.halo = size, to_rgba(color), halo
         axes.add_collection(self, autolim=False)
 
     def show(self, texts: Iterable[Any], points: Any) -> None:
@@ -78,12 +78,25 @@ class Labels(PathCollection):
         self.set_offsets(np.reshape(points, (-1, 2)))
 
     def draw(self, renderer: Any) -> None:
-        if self.halo is not None:  # A path effect would draw the texts one by one, in Python.
-            self.set_edgecolor(self.halo)
-            self.set_linewidth(2.6)
-            super().draw(renderer)
-            self.set_linewidth(0)
-        super().draw(renderer)
+        """As one path. A collection's own ``draw`` takes milliseconds to measure a lone text."""
+        spots = self.get_offset_transform().transform(self.get_offsets())
+        paths: Any = self.get_paths()
+        shown = [x for x in zip(paths, spots, strict=False) if np.isfinite(x[1]).all()]
+        if not shown or not self.get_visible():
+            return
+        scale = self.axes.figure.dpi / 72  # type: ignore[union-attr]
+        corners = np.vstack([path.vertices * scale + spot for path, spot in shown])
+        path = Path(corners, np.concatenate([path.codes for path, _ in shown]))
+        pen = renderer.new_gc()
+        pen.set_clip_rectangle(self.get_clip_box() if self.get_clip_on() else None)
+        pen.set_snap(False)
+        if self.halo is not None:
+            pen.set_foreground(self.halo)
+            pen.set_linewidth(2.6)
+            renderer.draw_path(pen, path, IdentityTransform())
+        pen.set_linewidth(0)
+        renderer.draw_path(pen, path, IdentityTransform(), self.ink)
+        pen.restore()
 
 
 class Names(Labels):
@@ -132,10 +145,21 @@ def _free_corners(
 
 @lru_cache(2048)
 def _outline(text: str, size: float, corner: tuple[float, float] = (5, 4)) -> Path:
-    if corner == (5, 4):
-        return TextPath(corner, text, size=size)
-    usual = _outline(text, size)
-    return Path(usual.vertices + np.subtract(corner, (5, 4)), usual.codes)
+    glyphs = [_glyph(character, size) for character in text or " "]
+    lefts = np.cumsum([corner[0], *(width for _, width in glyphs)])
+    corners = [np.add(p.vertices, (x, corner[1])) for (p, _), x in zip(glyphs, lefts, strict=False)]
+    return Path(np.vstack(corners), np.concatenate([path.codes for path, _ in glyphs]))
+
+
+@lru_cache(1024)
+def _glyph(character: str, size: float) -> tuple[Any, float]:
+    """A character's outline and width. Laying out a new number whole takes a millisecond."""
+    bare, filled = (
+        text_to_path.get_text_width_height_descent(text, FontProperties(size=size), False)[0]
+        for text in ("||", f"|{character}|")
+    )
+    blank = Path(np.empty((0, 2)), np.empty(0, np.uint8))
+    return blank if character.isspace() else TextPath((0, 0), character, size), filled - bare
 
 
 class Raster(Artist):

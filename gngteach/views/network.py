@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 
 from ..algorithms.state import counted
 from .inspection import select_unit, select_winner
-from .marks import Labels, Names, dots, hide_empty, place, ring, selection, strokes, voronoi_walls
+from .marks import Labels, Names, dots, place, ring, selection, strokes, voronoi_walls
 from .panel import INSPECT, Point
 from .scene import Scene, unit_ids
 from .sketch import spray
@@ -106,8 +106,6 @@ class NetworkPanel(SpacePanel):
         self._update_roles(state)
         self._update_layers(state)
         place(self.stroke, self._stroke)
-        roles = self.pull, self.second, self.winner, self.signal, self.chosen
-        hide_empty([self.trails, self.recent, self.stroke, *roles])
 
     def _color_clusters(self, state: Any) -> None:
         self.units.set_facecolor(self.theme.colors(np.arange(len(self.spots))))  # type: ignore[arg-type]

@@ -10,6 +10,7 @@ from matplotlib.colors import to_rgba
 from PIL import Image
 
 from .arrange import contrasts, layout_of, side_by_side
+from .marks import is_empty
 from .panel import ARRANGEMENTS, INSPECT, Panel, Point
 from .picture import DPI, Picture
 from .scene import Scene
@@ -93,7 +94,8 @@ class View:
         canvas.restore_region(self._background)
         renderer = canvas.get_renderer()
         for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
-            artist.draw(renderer)
+            if not is_empty(artist):
+                artist.draw(renderer)
         size = int(renderer.width), int(renderer.height)
         return Image.frombytes("RGB", size, canvas.buffer_rgba(), "raw", "RGBX")
 
