@@ -107,6 +107,11 @@ class Hierarchy(Learner[StateT]):
         return {"labels": labels, "sizes": sizes, "ids": ids, "prototypes": sums / sizes[:, None]}
 
 
+def linkage_name(linkage: str) -> str:
+    """A linkage as sentences name it: "single linkage", "Ward linkage"."""
+    return f"{linkage.replace('ward', 'Ward')} linkage"
+
+
 def check_size(owner: str, count: int, features: int) -> None:
     """Refuse more points than a method that compares all pairs can take."""
     limit = min(MOST_POINTS, int((MOST_WORK / max(features, 1)) ** 0.5))

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ..algorithms.state import counted
 from ..images import ImageWarning, read_image
 from ..images.writing import LABEL_SUFFIXES
 from ..segmentation.batch import run_all
@@ -138,7 +139,7 @@ def segment_file(
                 result.save_labels(files.labels)
             result.save(files.picture, style)
             written = " and ".join(str(path) for path in files[1:] if path)
-            done = f"{files.image}: {result.n_segments:,} segment{'s' * (result.n_segments != 1)}"
+            done = f"{files.image}: {counted(result.n_segments, 'segment')}"
             done += f", written to {written}"
         except Exception as error:  # Whatever one image does, the others must still be done.
             errors.append(f"Error: {cause(error, files)}")

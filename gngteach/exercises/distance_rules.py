@@ -1,6 +1,5 @@
 """The rules that a learner can write for the lines that measure clusters and colors."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,7 @@ from ..algorithms.divisive import Divisive
 from ..algorithms.pixel_pairs import WHITE
 from ..algorithms.region_growing import RegionGrowing, squared_distance
 from ..algorithms.split_merge import SplitMerge
-from .rule import Call, Rule, stored
-
-Calls = Iterator[Call]
+from .rule import Call, Calls, Rule, stored
 
 
 def merged_distances(old: Any, new: Any, p: Any) -> Calls:

@@ -1,6 +1,5 @@
 """The rules that a learner can write for the lines that move units and weights."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,8 @@ from ..algorithms.lattice import grid_positions
 from ..algorithms.neural_gas import NeuralGas
 from ..algorithms.perceptron import Perceptron
 from ..algorithms.som import SelfOrganizingMap
-from .rule import Call, Rule, stored
+from .rule import Call, Calls, Rule, stored
 
-Calls = Iterator[Call]
 FLIPPED = "the sign is flipped, as it is in Belani's thesis"
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from ..algorithms.agglomerative import Agglomerative
 from ..algorithms.divisive import Divisive
 from ..algorithms.gng import GrowingNeuralGas
+from ..algorithms.hierarchy import linkage_name
 from ..algorithms.kmeans import KMeans
 from ..algorithms.learner import OnlineLearner
 from ..algorithms.perceptron import Perceptron
@@ -141,10 +142,6 @@ def which_center_moves_most(kmeans: Any) -> Question | None:
     return ranked(text, names, -moves, remarks, int(moves.argmax()), move) if moves.any() else None
 
 
-def linkage_of(tree: Any) -> str:
-    return f"{tree.linkage.replace('ward', 'Ward')} linkage"
-
-
 def which_clusters_merge(tree: Any) -> Question | None:
     if len(tree.points) > MOST_NAMED:
         raise ValueError(f"Clusters have names to ask about for up to {MOST_NAMED} points.")
@@ -157,7 +154,7 @@ def which_clusters_merge(tree: Any) -> Question | None:
     names = [f"{state.ids[a]} and {state.ids[b]}" for a, b in pairs]
     remarks = [f"{x} are {number(gap)} apart." for x, gap in zip(names, gaps, strict=True)]
     actual = pairs.index(tuple(np.unique(state.labels[after.halves >= 0])))
-    text = f"Which two clusters merge next, under {linkage_of(tree)}?"
+    text = f"Which two clusters merge next, under {linkage_name(tree.linkage)}?"
     return ranked(text, names, gaps, remarks, actual, through("merge"))
 
 
@@ -170,7 +167,7 @@ def which_cluster_splits(tree: Any) -> Question | None:
     places = np.flatnonzero(plans.sizes > 1)
     heights, names = plans.heights[places], [f"Cluster {name}" for name in plans.ids[places]]
     remarks = [f"{x} would split at only {number(h)}." for x, h in zip(names, heights, strict=True)]
-    text = f"Which cluster's halves lie farthest apart, under {linkage_of(tree)}?"
+    text = f"Which cluster's halves lie farthest apart, under {linkage_name(tree.linkage)}?"
     actual = places.tolist().index(plans.now.place)
     return ranked(text, names, -heights, remarks, actual, through("split"))
 

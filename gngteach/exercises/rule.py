@@ -23,6 +23,9 @@ class Call(NamedTuple):
     put: Callable[[Any], Any]
 
 
+Calls = Iterator[Call]
+
+
 def stored(arguments: tuple[Any, ...], target: np.ndarray, index: Any) -> Call:
     """A use whose result the line keeps in ``target[index]``."""
     return Call(arguments, target[index], partial(target.__setitem__, index))
@@ -37,7 +40,7 @@ class Rule:
     returns: str
     line: str  #: The name of the line that it stands for.
     #: The uses that the line made of it, from (memory before, memory after, settings).
-    calls: Callable[[Any, Any, Any], Iterator[Call]]
+    calls: Callable[[Any, Any, Any], Calls]
     #: Well-known mistakes: advice, and the faulty rule that it is for.
     slips: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     is_distance: bool = False  #: Whether a negative result must be refused.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..algorithms.parameters import changed, whole_number
+from ..algorithms.state import counted
 from ..files import FilePath
 from ..images import ImageSource, ImageWarning, to_rgb8
 from ..progress import progress_bar
@@ -158,4 +159,4 @@ class ImageDatabase(Shown):
         return name in self._entries
 
     def __repr__(self) -> str:
-        return f"<ImageDatabase of {len(self):,} image{'s' * (len(self) != 1)}>"
+        return f"<ImageDatabase of {counted(len(self), 'image')}>"

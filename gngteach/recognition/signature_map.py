@@ -90,7 +90,7 @@ class SignatureMap(SelfOrganizingMap):
 
     def summarize(self) -> str:
         row = self.memory.now.sample
-        name = printable(self.names[row]) if row >= 0 else ""
+        name = printable(self.inputs["names"][row]) if row >= 0 else ""
         return som_words.iteration(self.memory, self.settings, name)
 
     def admit(self, image: ImageSource) -> Admission:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.parameters import whole_number
+from ..algorithms.state import counted
 from ..files import FilePath
 from ..images import write_image, write_labels
 from ..shown import Shown
@@ -89,5 +90,5 @@ class Segmentation(Shown):
 
     def __repr__(self) -> str:
         height, width = self.labels.shape
-        segments = f"{self.n_segments:,} segment" + "s" * (self.n_segments != 1)
+        segments = counted(self.n_segments, "segment")
         return f"<Segmentation by {self.method} of {width:,} x {height:,} pixels: {segments}>"

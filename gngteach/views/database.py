@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..algorithms.state import counted
 from ..recognition.database import ImageDatabase
 from ..recognition.framing import fitted
 from .picture import Picture
@@ -17,7 +18,7 @@ def figure(database: ImageDatabase, theme: str = "light") -> Picture:
     rows = -(-len(shown) // COLUMNS)
     with new_sheet(COLUMNS * CELL, 24 + rows * CELL, theme) as sheet:
         part = f"{len(shown)} of " * (len(shown) < len(names))
-        sheet.text(f"{part}{len(names):,} image{'s' * (len(names) != 1)}", 2, 5, 9)
+        sheet.text(f"{part}{counted(len(names), 'image')}", 2, 5, 9)
         for index, name in enumerate(shown):
             row, column = divmod(index, COLUMNS)
             picture = fitted(database.picture(name)[8:-8, 8:-8], 2 * CELL)

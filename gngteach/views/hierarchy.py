@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..algorithms.hierarchy import clusters_after
+from ..algorithms.hierarchy import clusters_after, linkage_name
 from ..algorithms.state import counted, number
 from .curves import CurvePanel, round_up, short
 from .marks import Labels, Names, dots, place, selection, strokes
@@ -182,7 +182,7 @@ class DendrogramPanel(Panel):
     def update(self, state: Any) -> None:
         tree, nodes = self.trees.current()
         count, made = len(state.labels), len(state.heights)
-        self.title = f"Dendrogram, {self.algorithm.linkage.replace('ward', 'Ward')} linkage"
+        self.title = f"Dendrogram, {linkage_name(self.algorithm.linkage)}"
         top = self._top(tree, made)
         self.axes.set(xlim=(-0.5 - count / 50, count * 1.02 - 0.5), ylim=(-top / 16, top))
         rows, ahead = np.split(np.arange(count - 1)[:: 1 if self.merging else -1], [made])
@@ -197,7 +197,7 @@ class DendrogramPanel(Panel):
         row = self.scene.selected_row
         place(self.chosen, [] if row is None else (tree.x[nodes[row]], tree.y[nodes[row]]))
         if self.merging and count <= self.size[0] / NAME_WIDTH:
-            pixel = np.ptp([self.axes.get_xlim(), self.axes.get_ylim()], axis=1) / self.size
+            pixel = np.ptp(self.limits, axis=0) / self.size
             shifts = [(-5 - 3 * len(str(point)), -21) for point in range(count)] * pixel
             self.names_shown.show(range(count), shifts + tree.x[:count, None] * (1, 0))
 

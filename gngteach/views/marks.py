@@ -67,9 +67,8 @@ class Labels(PathCollection):
     """
 
     def __init__(self, axes: Axes, color: Any, size: float = 8, halo: Any = None) -> None:
-        super().__init__([], [1], facecolors=color, linewidths=0, zorder=9)
+        super().__init__([], zorder=9)
         self.set_offset_transform(axes.transData)
-        self.set_transform(IdentityTransform())
         self.size, self.ink, self.halo = size, to_rgba(color), halo
         axes.add_collection(self, autolim=False)
 

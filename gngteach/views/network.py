@@ -181,7 +181,7 @@ class NetworkPanel(SpacePanel):
 
     def _draw_points(self, start: Point, end: Point, done: bool) -> None:
         """A whole stroke is one edit, made when the button is released."""
-        limits = np.transpose([self.axes.get_xlim(), self.axes.get_ylim()])
+        limits = self.limits
         span = np.ptp(limits, axis=0) / self.size * self.size[1]
         seed = len(self.algorithm.points) + len(self._stroke)
         new = spray(np.array(self._pen or start), np.array(end), span, seed)

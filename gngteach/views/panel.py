@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
@@ -53,6 +54,11 @@ class Panel:
 
     def update(self, state: Any) -> None:
         raise NotImplementedError
+
+    @property
+    def limits(self) -> np.ndarray:
+        """The axes' corners in data coordinates: (left, bottom) and (right, top)."""
+        return np.transpose([self.axes.get_xlim(), self.axes.get_ylim()])
 
     def live(self, artist: ArtistT) -> ArtistT:
         """Mark an artist as one that is drawn anew for each frame, over all the others."""

@@ -72,7 +72,7 @@ class SpacePanel(Panel):
 
     def nearest(self, spots: np.ndarray, point: Point) -> int | None:
         """Which of some (n, 2) spots a click hit, if any."""
-        scale = np.divide(self.size, np.ptp([self.axes.get_xlim(), self.axes.get_ylim()], axis=1))
+        scale = np.divide(self.size, np.ptp(self.limits, axis=0))
         gaps = np.linalg.norm((spots - point) * scale, axis=1)
         return int(gaps.argmin()) if len(gaps) and gaps.min() <= REACH else None
 
@@ -91,7 +91,7 @@ class SpacePanel(Panel):
 
     def _take_in(self, added: np.ndarray) -> None:
         """Points that were added in mid-run move the limits only if they lie outside."""
-        corners = np.transpose([self.axes.get_xlim(), self.axes.get_ylim()])
+        corners = self.limits
         if ((added < corners[0]) | (added > corners[1])).any():
             both = np.vstack([corners, added])
             self._fit(both.min(axis=0), both.max(axis=0))

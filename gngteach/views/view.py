@@ -43,22 +43,16 @@ class View:
         self.tools = [INSPECT, *dict.fromkeys(x for panel in self.panels for x in panel.tools)]
         self.options: dict[str, Any] = self.layers | {n: x[0] for n, x in self.choices.items()}
         self.figure = Picture(WIDTH, HEIGHT)
-        self._background: Any = None
         self._backgrounds: dict[Any, Any] = {}
         self._scenery: Any = None  # What the cached background shows.
         if not isinstance(layers, Mapping):
             layers = dict.fromkeys([layers] if isinstance(layers, str) else layers or (), True)
-        self.configure(layers)
+        self._set_options(layers)
+        self._build()
 
     def configure(self, options: Mapping[str, Any], theme: str | None = None) -> None:
         """Change layers, choices or the theme."""
-        for name, value in options.items():
-            if name not in self.options:
-                known = ", ".join(map(repr, self.options)) or "none"
-                raise ValueError(f"This view has no layer {name!r}. It has: {known}.")
-            if name in self.choices and value not in self.choices[name]:
-                raise ValueError(f"{name!r} must be one of {list(self.choices[name])}.")
-        self.options.update(options)
+        self._set_options(options)
         self.theme = theme or self.theme
         for scene in self.scenes:
             scene.refresh()
@@ -79,7 +73,7 @@ class View:
         artists = [x for panel in self.panels for x in panel.artists if x.get_visible()]
         scenery = scale, tuple(_scenery(panel) for panel in self.panels)
         if self._scenery and self._scenery[0] == scale and scenery in self._backgrounds:
-            self._background = self._backgrounds.pop(scenery)
+            background = self._backgrounds.pop(scenery)
         else:
             for artist in artists:
                 artist.set_visible(False)
@@ -88,10 +82,10 @@ class View:
             finally:
                 for artist in artists:
                     artist.set_visible(True)
-            self._background = canvas.copy_from_bbox(self.figure.bbox)
+            background = canvas.copy_from_bbox(self.figure.bbox)
         recent = list(self._backgrounds.items())[1 - MOST_BACKGROUNDS :]
-        self._scenery, self._backgrounds = scenery, dict([*recent, (scenery, self._background)])
-        canvas.restore_region(self._background)
+        self._scenery, self._backgrounds = scenery, dict([*recent, (scenery, background)])
+        canvas.restore_region(background)
         renderer = canvas.get_renderer()
         for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
             if not is_empty(artist):
@@ -124,6 +118,15 @@ class View:
         x, y = (panel.axes.transData - self.figure.transFigure).transform(point)
         return float(x), float(1 - y)
 
+    def _set_options(self, options: Mapping[str, Any]) -> None:
+        for name, value in options.items():
+            if name not in self.options:
+                known = ", ".join(map(repr, self.options)) or "none"
+                raise ValueError(f"This view has no layer {name!r}. It has: {known}.")
+            if name in self.choices and value not in self.choices[name]:
+                raise ValueError(f"{name!r} must be one of {list(self.choices[name])}.")
+        self.options.update(options)
+
     def _draw_background(self, scale: float, sceneries: Sequence[Any]) -> None:
         """Each panel keeps to its box, so only those whose limits or texts changed are redrawn."""
         canvas: Any = self.figure.canvas
@@ -131,7 +134,7 @@ class View:
             self.figure.set_dpi(DPI * scale)
             canvas.draw()
             return
-        canvas.restore_region(self._background)
+        canvas.restore_region(self._backgrounds[self._scenery])
         pixels = np.asarray(canvas.buffer_rgba())
         paper = np.rint(np.multiply(to_rgba(self.figure.get_facecolor()), 255))
         for panel, box, old, new in zip(

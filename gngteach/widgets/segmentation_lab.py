@@ -13,6 +13,7 @@ from typing import Any
 import ipywidgets as ipw
 
 from .. import datasets
+from ..algorithms.state import counted
 from ..images import ImageWarning
 from ..segmentation.method import DEFAULT_METHOD, method_named, method_names
 from ..segmentation.pipeline import segment
@@ -154,8 +155,8 @@ class SegmentationLab(App):
         self._follow()
         height, width = result.labels.shape
         text = (
-            f"{self._name}, {width:,} × {height:,} pixels: {result.n_segments:,} "
-            f"segment{'s' * (result.n_segments != 1)}. Painting each in its mean color leaves a "
+            f"{self._name}, {width:,} × {height:,} pixels: "
+            f"{counted(result.n_segments, 'segment')}. Painting each in its mean color leaves a "
             f"mean squared error of {result.mse:.4f}."
         )
         self.words.value = html.escape(" ".join([text, *self._remarks]))

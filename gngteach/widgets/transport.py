@@ -50,7 +50,7 @@ class Transport(ipw.VBox):
     def show(self) -> None:
         """Follow the runs."""
         runs, playing = self.player.runs, self.player.playing
-        iteration, cursor = runs.lead.position
+        (iteration, cursor), span = runs.lead.position, runs.span
         self.readout.value = f"Iteration {iteration:,}"
         self.status.value = (
             f"and line {cursor} of the next" if cursor else "finished" * runs.finished
@@ -59,7 +59,7 @@ class Transport(ipw.VBox):
         self.buttons["Pause"].button_style = "primary" if playing else ""
         self._showing = True
         try:
-            self.timeline.max = runs.span
+            self.timeline.max = span
             self.timeline.value = iteration
         finally:
             self._showing = False
@@ -67,7 +67,7 @@ class Transport(ipw.VBox):
             self._marked = time.perf_counter()
             own = np.array([x.position[0] for run in runs.algorithms for x in run.actions])
             marks = runs.event_marks() | {"your changes": own[own > 0]}
-            self.marks.value = markup.event_marks(marks, runs.span)
+            self.marks.value = markup.event_marks(marks, span)
 
     def _offer(self, widget: Any, control: str) -> Any:
         widget.layout.display = None if control in self.player.controls else "none"
