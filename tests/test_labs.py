@@ -47,9 +47,11 @@ def test_the_lab_shows_code_that_reproduces_the_screen(tmp_path, monkeypatch):
     lab.image.value, lab.method.value, lab.seed.value = "noisy scene", "kmeans", 2
     lab.sliders.controls["n_segments"].value = 3
     assert (lab.error, lab.result.n_segments) == (None, 3)
+    assert (executed(lab.recipe.code)["result"].labels == lab.result.labels).all()
+    lab.watch()
+    assert "KMeans" in repr(lab._below.children[0])
     lab.method.value = "som-kmeans"
     assert (lab.error, lab.result.parameters["n_segments"]) == (None, 3)
-    assert (executed(lab.recipe.code)["result"].labels == lab.result.labels).all()
     lab.watch()
     assert "SelfOrganizingMap" in repr(lab._below.children[0])
 
