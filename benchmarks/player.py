@@ -3,6 +3,7 @@
 python -m benchmarks.player [frames [SUBJECT ...] | kernel | start]
 """
 
+import gc
 import io
 import statistics
 import sys
@@ -115,11 +116,15 @@ def kernel():
     ours, usual = (statistics.median(milliseconds(x, range(60))) for x in (our_frame, usual_frame))
     print(f"A frame: {ours:.1f} ms, against {usual:.0f} ms with nx.draw ({usual / ours:.0f}x)")
     stops = np.random.default_rng(0).integers(0, 100_000, 40).tolist()
-    for name in ("GrowingNeuralGas", "SelfOrganizingMap", "NeuralGas", "GrowingGrid", "Perceptron"):
-        data = gt.datasets.scene()[0] if name == "Perceptron" else points
-        seeks = milliseconds(
-            gt.Player(getattr(gt, name)(data, iterations=100_000).run()).seek, stops
-        )
+    learners = gt.GrowingNeuralGas, gt.SelfOrganizingMap, gt.CompetitiveLearning, gt.NeuralGas
+    runs = [cls(points, iterations=100_000) for cls in (*learners, gt.GrowingGrid)]
+    runs += [gt.Perceptron(gt.datasets.scene()[0], iterations=100_000)]
+    runs += [gt.RegionGrowing(gt.datasets.photo())]
+    for run in runs:
+        player.close()
+        gc.collect()  # Otherwise a seek pays for clearing away the figures made above.
+        player = gt.Player(run.run(100_000))
+        name, seeks = type(run).__name__, milliseconds(player.seek, stops)
         middle, worst = statistics.median(seeks), max(seeks)
         print(f"{name}, a seek in 100,000 iterations: median {middle:.0f} ms, worst {worst:.0f} ms")
 
